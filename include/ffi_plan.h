@@ -1,0 +1,96 @@
+/* libffi-plan: precompiled call plans for libffi.
+   SPDX-License-Identifier: MIT  */
+
+#ifndef FFI_PLAN_H
+#define FFI_PLAN_H
+
+#include <ffi.h>
+#include <stddef.h>
+
+/* libffi 3.7 and later define some of the same names.  Binding to this
+   library's own prefix makes link order irrelevant.  */
+#define ffi_call_plan_alloc ffiplan_alloc
+#define ffi_call_plan_invoke ffiplan_invoke
+#define ffi_call_plan_free ffiplan_free
+#define ffi_call_plan_size ffiplan_size
+#define ffi_call_plan_get_kind ffiplan_get_kind
+#define ffi_call_plan_describe ffiplan_describe
+#define ffi_call_plan_closure_alloc ffiplan_closure_alloc
+#define ffi_call_plan_closure_free ffiplan_closure_free
+#define ffi_call_plan_type_alloc ffiplan_type_alloc
+#define ffi_call_plan_type_free ffiplan_type_free
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+/* C99 forbids repeating libffi's typedef.  */
+#if !defined FFI_VERSION_NUMBER || FFI_VERSION_NUMBER < 30700
+typedef struct ffi_call_plan ffi_call_plan;
+#endif
+
+/* Compiles a prepared CIF, which with its types must outlive the plan.
+   Returns NULL and sets errno if CIF is NULL or memory runs out.  */
+ffi_call_plan *ffi_call_plan_alloc (ffi_cif *cif);
+
+/* Calls FN as ffi_call would.  Safe from any thread or signal handler.  */
+void ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void),
+                           void *rvalue, void **avalue);
+
+/* Both accept NULL.  The size is the bytes that the plan owns.  */
+void ffi_call_plan_free (ffi_call_plan *plan);
+size_t ffi_call_plan_size (ffi_call_plan *plan);
+
+typedef enum
+{
+  FFI_CALL_PLAN_THUNK,   /* one static routine makes the whole call */
+  FFI_CALL_PLAN_MOVES,   /* the move list runs as a few static stages */
+  FFI_CALL_PLAN_FALLBACK /* ffi_call makes the call */
+} ffi_call_plan_kind;
+
+ffi_call_plan_kind ffi_call_plan_get_kind (const ffi_call_plan *plan);
+
+/* Writes the move list as text.  Truncates and returns the full length, as
+   snprintf does.  */
+size_t ffi_call_plan_describe (const ffi_call_plan *plan, char *buf,
+                               size_t size);
+
+typedef struct ffi_call_plan_closure ffi_call_plan_closure;
+
+/* Stores in *CODE a function with PLAN's signature that calls FUN.  PLAN must
+   outlive the closure.  Returns NULL and sets errno on failure.  */
+ffi_call_plan_closure *ffi_call_plan_closure_alloc (
+    ffi_call_plan *plan,
+    void (*fun) (ffi_cif *cif, void *rvalue, void **avalue, void *user_data),
+    void *user_data, void **code);
+
+/* Accepts NULL.  A handler may free its own closure.  */
+void ffi_call_plan_closure_free (ffi_call_plan_closure *closure);
+
+/* COUNT consecutive values of TYPE at byte OFFSET: 1 for a plain member, 0
+   for a flexible array.  A bit-field is the bytes that it touches, as
+   ffi_type_uint8.  */
+typedef struct
+{
+  ffi_type *type;
+  size_t offset;
+  size_t count;
+} ffi_call_plan_member;
+
+/* Makes the type of a struct or union whose members may overlap or sit at any
+   offset.  The members' types must outlive it; the array need not.  Returns
+   NULL and sets errno to EINVAL for an impossible layout, ENOTSUP if this
+   target cannot pass it by value, or ENOMEM.  */
+ffi_type *ffi_call_plan_type_alloc (size_t size, size_t alignment,
+                                    const ffi_call_plan_member *members,
+                                    size_t count);
+
+/* Accepts NULL.  */
+void ffi_call_plan_type_free (ffi_type *type);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
