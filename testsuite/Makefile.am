@@ -10,15 +10,17 @@ SIGNATURES = 2000
 SEED = 1
 COUNT = 20000
 
+# With no tool named, runtest looks in every folder and needs no file for one.
 site.exp: Makefile
 	$(AM_V_GEN){ \
-	  echo 'set tool {}'; \
+	  echo 'set tool {}; set loaded_libs(tool/.exp) {}'; \
 	  echo 'set srcdir {$(abs_srcdir)}'; \
 	  echo 'set objdir {$(abs_builddir)}'; \
 	  echo 'set boards_dir [list {$(abs_srcdir)/lib/boards}]'; \
 	  echo 'set build_triplet {$(build_triplet)}'; \
 	  echo 'set host_triplet {$(build_triplet)}'; \
 	  echo 'set target_triplet {$(host_triplet)}'; \
+	  echo 'set host_alias {$(host_alias)}'; \
 	  echo 'set top_srcdir {$(abs_top_srcdir)}'; \
 	  echo 'set top_builddir {$(abs_top_builddir)}'; \
 	  echo 'set BACKEND {$(BACKEND)}'; \

@@ -44,7 +44,7 @@
 /* Runs a case in a process of its own, so that a crash spares the others.  */
 #define RUN(function) check_run (#function, function)
 
-static const char *check_case = "all";
+static const char *check_case;
 static int check_failures;
 enum
 {
@@ -80,13 +80,13 @@ check_string (const char *file, int line, const char *what, const char *actual,
   check_failed (file, line, what);
 }
 
-/* Ends a case that does not apply to this configuration.  Only under RUN.  */
+/* Ends a case, or a program, that does not apply to this configuration.  */
 __attribute__ ((noreturn)) static inline void
 skip (const char *reason)
 {
-  printf ("UNSUPPORTED: %s: %s\n", check_case, reason);
+  printf ("UNSUPPORTED: %s: %s\n", check_case ? check_case : "all", reason);
   fflush (stdout);
-  _exit (CHECK_SKIPPED);
+  _exit (check_case ? CHECK_SKIPPED : 0);
 }
 
 /* Runs FUNCTION in a child that dumps no core.  Returns the wait status.  */
@@ -113,6 +113,7 @@ check_run (const char *name, void (*function) (void))
 {
   check_case = name;
   int status = in_child (function);
+  check_case = NULL;
   if (WIFEXITED (status) && WEXITSTATUS (status) == CHECK_SKIPPED)
     return;
   if (WIFSIGNALED (status))
