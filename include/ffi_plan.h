@@ -6,6 +6,7 @@
 
 #include <ffi.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* libffi 3.7 and later define some of the same names.  Binding to this
    library's own prefix makes link order irrelevant.  */
@@ -20,10 +21,17 @@
 #define ffi_call_plan_type_alloc ffiplan_type_alloc
 #define ffi_call_plan_type_free ffiplan_type_free
 
+/* clang-format off */
 #ifdef __cplusplus
-extern "C"
-{
+#define FFIPLAN_BEGIN_C extern "C" {
+#define FFIPLAN_END_C }
+#else
+#define FFIPLAN_BEGIN_C
+#define FFIPLAN_END_C
 #endif
+/* clang-format on */
+
+FFIPLAN_BEGIN_C
 
 /* C99 forbids repeating libffi's typedef.  */
 #if !defined FFI_VERSION_NUMBER || FFI_VERSION_NUMBER < 30700
@@ -58,8 +66,8 @@ size_t ffi_call_plan_describe (const ffi_call_plan *plan, char *buf,
 
 typedef struct ffi_call_plan_closure ffi_call_plan_closure;
 
-/* Stores in *CODE a function with PLAN's signature that calls FUN.  PLAN must
-   outlive the closure.  Returns NULL and sets errno on failure.  */
+/* Stores in *CODE a function with PLAN's signature that calls FUN.  PLAN
+   must outlive the closure.  Returns NULL and sets errno on failure.  */
 ffi_call_plan_closure *ffi_call_plan_closure_alloc (
     ffi_call_plan *plan,
     void (*fun) (ffi_cif *cif, void *rvalue, void **avalue, void *user_data),
@@ -78,10 +86,10 @@ typedef struct
   size_t count;
 } ffi_call_plan_member;
 
-/* Makes the type of a struct or union whose members may overlap or sit at any
-   offset.  The members' types must outlive it; the array need not.  Returns
-   NULL and sets errno to EINVAL for an impossible layout, ENOTSUP if this
-   target cannot pass it by value, or ENOMEM.  */
+/* Makes the type of a struct or union whose members may overlap or sit at
+   any offset.  The members' types must outlive it; the array need not.
+   Returns NULL and sets errno to EINVAL for an impossible layout, ENOTSUP if
+   this target cannot pass it by value, or ENOMEM.  */
 ffi_type *ffi_call_plan_type_alloc (size_t size, size_t alignment,
                                     const ffi_call_plan_member *members,
                                     size_t count);
@@ -89,8 +97,50 @@ ffi_type *ffi_call_plan_type_alloc (size_t size, size_t alignment,
 /* Accepts NULL.  */
 void ffi_call_plan_type_free (ffi_type *type);
 
-#ifdef __cplusplus
-}
+/* The rest is not for direct use.  */
+#ifdef __GNUC__
+
+/* How every plan starts.  Programs inline this, so it is part of the ABI. */
+struct __attribute__ ((__may_alias__)) ffiplan_head
+{
+  ffi_arg (*entry) (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
+                    void **avalue);
+  ffi_arg result_mask; /* 0 unless ENTRY leaves an integer to be stored */
+  uint32_t result_sign;
+};
+
+/* The library empties this to compile the exported function.  */
+#ifndef FFIPLAN_INLINE
+#define FFIPLAN_INLINE                                                        \
+  extern __inline__ __attribute__ ((__gnu_inline__, __always_inline__))
 #endif
+
+/* Storing integer results here lets the entry jump to FN and never regain
+   control.  The plan is not read after the call, so FN may free it.  */
+FFIPLAN_INLINE void
+ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
+                      void **avalue)
+{
+#ifdef __cplusplus
+  const ffiplan_head *head = reinterpret_cast<const ffiplan_head *> (plan);
+#else
+  const struct ffiplan_head *head = (const struct ffiplan_head *)plan;
+#endif
+  ffi_arg mask = head->result_mask;
+  ffi_arg sign = head->result_sign;
+  ffi_arg result = head->entry (plan, fn, rvalue, avalue);
+
+  /* Hides RVALUE's object: a float there would draw an overflow warning.  */
+  __asm__("" : "+r"(rvalue));
+  if (__builtin_expect (mask && rvalue, 1))
+    {
+      result = ((result & mask) ^ sign) - sign;
+      __builtin_memcpy (rvalue, &result, sizeof result);
+    }
+}
+
+#endif
+
+FFIPLAN_END_C
 
 #endif

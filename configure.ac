@@ -1,0 +1,54 @@
+AC_PREREQ([2.69])
+AC_INIT([libffi-plan], [1.0.0])
+AC_CONFIG_SRCDIR([include/ffi_plan.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CANONICAL_HOST
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_CXX
+AM_PROG_AS
+AM_PROG_AR
+LT_INIT
+PKG_PROG_PKG_CONFIG
+PKG_CHECK_MODULES([FFI], [libffi >= 3.4])
+
+AC_SUBST([WARN_CFLAGS], ["-Wall -Wextra -Wconversion"])
+
+dnl FFIPLAN_IF_TARGET(CONDITION, ACTION) asks the compiler, since flags such as
+dnl -m32 change the target without changing the host's name.
+AC_DEFUN([FFIPLAN_IF_TARGET],
+  [AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#if !($1)
+#error another target
+#endif
+]])], [$2])])
+
+AC_ARG_ENABLE([native],
+  [AS_HELP_STRING([--disable-native],
+    [build the fallback alone: ffi_call makes every call])])
+
+AC_MSG_CHECKING([for a back end])
+BACKEND=none
+AS_IF([test "$enable_native" != no],
+  [FFIPLAN_IF_TARGET([__linux__ && __x86_64__ && __LP64__],
+     [BACKEND=x86_64 BACKEND_CFLAGS=-fcf-protection=full])])
+AC_MSG_RESULT([$BACKEND])
+AC_SUBST([BACKEND])
+AC_SUBST([BACKEND_CFLAGS])
+AM_CONDITIONAL([BACKEND_NONE], [test "$BACKEND" = none])
+AM_CONDITIONAL([BACKEND_X86_64], [test "$BACKEND" = x86_64])
+
+elf=no
+FFIPLAN_IF_TARGET([__ELF__], [elf=yes])
+AM_CONDITIONAL([ELF], [test "$elf" = yes])
+
+AC_CONFIG_FILES([
+  Makefile
+  libffi-plan.pc
+  src/Makefile
+  testsuite/Makefile
+])
+AC_OUTPUT

@@ -1,0 +1,84 @@
+/* The pool of closures.  */
+
+#include "closure.h"
+#include <errno.h>
+#include <pthread.h>
+
+static pthread_mutex_t pool_mutex = PTHREAD_MUTEX_INITIALIZER;
+static ffi_call_plan_closure *free_closures;
+static int fork_handler_error;
+
+static void
+lock_pool (void)
+{
+  pthread_mutex_lock (&pool_mutex);
+}
+
+static void
+unlock_pool (void)
+{
+  pthread_mutex_unlock (&pool_mutex);
+}
+
+/* A child must not inherit the lock from a thread that it does not have.  The
+   priority puts this before the constructors of a static program.  */
+__attribute__ ((constructor (101))) static void
+lock_pool_around_fork (void)
+{
+  fork_handler_error = pthread_atfork (lock_pool, unlock_pool, unlock_pool);
+}
+
+static ffi_call_plan_closure *
+take_closure (void)
+{
+  lock_pool ();
+  ffi_call_plan_closure *closure = free_closures;
+  if (closure)
+    free_closures = closure->next_free;
+  else
+    closure = ffiplan_closure_fresh ();
+  unlock_pool ();
+  return closure;
+}
+
+ffi_call_plan_closure *
+ffi_call_plan_closure_alloc (ffi_call_plan *plan, closure_handler *fun,
+                             void *user_data, void **code)
+{
+  if (code)
+    *code = NULL;
+  if (!plan || !fun || !code || fork_handler_error)
+    {
+      errno = fork_handler_error ? fork_handler_error : EINVAL;
+      return NULL;
+    }
+  ffi_call_plan_closure *closure = take_closure ();
+  if (!closure)
+    return NULL;
+
+  closure->cif = plan->cif;
+  closure->fun = fun;
+  closure->user_data = user_data;
+  *code = ffiplan_closure_arm (closure, plan);
+  if (!*code)
+    {
+      ffi_call_plan_closure_free (closure);
+      errno = ENOTSUP;
+      return NULL;
+    }
+  return closure;
+}
+
+void
+ffi_call_plan_closure_free (ffi_call_plan_closure *closure)
+{
+  if (!closure)
+    return;
+  ffiplan_closure_disarm (closure);
+  closure->user_data = NULL;
+
+  lock_pool ();
+  closure->next_free = free_closures;
+  free_closures = closure;
+  unlock_pool ();
+}

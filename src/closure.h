@@ -1,0 +1,55 @@
+/* A closure: the data that its trampoline finds.  */
+
+#ifndef FFIPLAN_CLOSURE_H
+#define FFIPLAN_CLOSURE_H
+
+#include "plan.h"
+
+typedef void closure_handler (ffi_cif *cif, void *rvalue, void **avalue,
+                              void *user_data);
+
+struct ffi_call_plan_closure
+{
+  /* The first three words are also an ffi_go_closure.  */
+  const void *entry;
+  ffi_cif *cif;
+  union
+  {
+    const ffi_call_plan *plan;
+    closure_handler *go_handler;
+    ffi_call_plan_closure *next_free;
+  };
+
+  closure_handler *fun;
+  void *user_data;
+  union
+  {
+    struct
+    {
+      int32_t to_trampoline;
+      uint32_t nargs;
+      uint8_t words[CLOSURE_MAX_WORDS]; /* avalue, as words into the frame */
+    };
+    struct /* where there is no back end */
+    {
+      ffi_closure *borrowed;
+      void *borrowed_code;
+    };
+  };
+};
+
+/* These come from the trampoline tables, or from libffi where there is no back
+   end.  */
+
+/* A closure that was never used, or NULL and errno.  The pool is locked.  */
+ffi_call_plan_closure *ffiplan_closure_fresh (void);
+
+/* Makes calls reach CLOSURE->fun, and returns the address to call.  NULL if
+   libffi has no closures for the plan's ABI.  */
+void *ffiplan_closure_arm (ffi_call_plan_closure *closure,
+                           const ffi_call_plan *plan);
+
+/* Makes calls trap.  */
+void ffiplan_closure_disarm (ffi_call_plan_closure *closure);
+
+#endif

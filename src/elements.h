@@ -1,0 +1,47 @@
+/* How far the element list of a struct can be trusted.  */
+
+#ifndef FFIPLAN_ELEMENTS_H
+#define FFIPLAN_ELEMENTS_H
+
+#include "layout.h"
+
+/* Whether the elements, laid out in order, make exactly this struct.  Bindings
+   preset the size, and then list overlapping or stand-in elements.  */
+static inline bool
+elements_fill (const ffi_type *type)
+{
+  if (!type->elements || !type->alignment)
+    return false;
+  size_t end = 0;
+  for (ffi_type *const *member = type->elements; *member; member++)
+    {
+      if (!(*member)->alignment || (*member)->size > type->size)
+        return false;
+      end = round_up (end, (*member)->alignment) + (*member)->size;
+    }
+  return round_up (end, type->alignment) == type->size;
+}
+
+/* The member that is all of an ordinary struct, or NULL.  */
+static inline const ffi_type *
+sole_member (const ffi_type *type)
+{
+  if (type->type != FFI_TYPE_STRUCT || summary_of (type)
+      || !elements_fill (type))
+    return NULL;
+  for (ffi_type *const *member = type->elements; *member; member++)
+    if ((*member)->size == type->size)
+      return *member;
+  return NULL;
+}
+
+/* Strips the structs that only wrap a value, without recursion.  */
+static inline const ffi_type *
+unwrap (const ffi_type *type)
+{
+  for (const ffi_type *inner; (inner = sole_member (type));)
+    type = inner;
+  return type;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* Without an ABI's rules nothing is lowered, and a layout can be passed only
+   if libffi can describe it.  */
+
+#include "layout.h"
+
+bool
+ffiplan_lower (ffi_call_plan *plan)
+{
+  (void)plan;
+  return false;
+}
+
+void
+ffiplan_select (ffi_call_plan *plan)
+{
+  (void)plan;
+}
+
+/* libffi misplaces what is aligned beyond its own scalars.  */
+static bool
+is_overaligned (const ffi_type *type)
+{
+  return type->alignment > type->size
+         || type->alignment > ffi_type_longdouble.alignment;
+}
+
+bool
+ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
+                   size_t count)
+{
+  const ffi_type *type = &layout->type;
+  ffi_type **element = layout->elements;
+  if (!type->size)
+    return true;
+  if (is_overaligned (type))
+    return false;
+  if (type->size > STAND_INS)
+    {
+      *element = &ffi_type_uint8;
+      return true;
+    }
+
+  size_t end = 0;
+  size_t alignment = 1;
+  for (const ffi_call_plan_member *m = members; m < members + count; m++)
+    {
+      if (!m->count || !m->type->size || is_overaligned (m->type)
+          || m->offset != round_up (end, m->type->alignment))
+        return false;
+      for (size_t i = 0; i < m->count; i++)
+        *element++ = m->type;
+      end = m->offset + m->count * m->type->size;
+      if (m->type->alignment > alignment)
+        alignment = m->type->alignment;
+    }
+  return alignment == type->alignment
+         && round_up (end, alignment) == type->size;
+}

@@ -1,0 +1,12 @@
+/* The names that dlsym finds.  The static library has none of them, so it
+   cannot clash with libffi's.  */
+ffi_call_plan_alloc = ffiplan_alloc;
+ffi_call_plan_invoke = ffiplan_invoke;
+ffi_call_plan_free = ffiplan_free;
+ffi_call_plan_size = ffiplan_size;
+ffi_call_plan_get_kind = ffiplan_get_kind;
+ffi_call_plan_describe = ffiplan_describe;
+ffi_call_plan_closure_alloc = ffiplan_closure_alloc;
+ffi_call_plan_closure_free = ffiplan_closure_free;
+ffi_call_plan_type_alloc = ffiplan_type_alloc;
+ffi_call_plan_type_free = ffiplan_type_free;

@@ -1,0 +1,195 @@
+/* Picks the static routines that run a move list.  The back end's tables say
+   which patterns have one.  */
+
+#include "backend.h"
+#include "routines.h"
+
+#define LONGEST_RUN (FAMILY_LENGTHS - 1)
+
+/* Thunks load both banks, so their digits put floats before narrow ints.  */
+static unsigned
+thunk_digit (unsigned op)
+{
+  static const uint8_t digits_from_1[OP_COUNT] = {
+    [OP_GP64] = 1,  [OP_SE32] = 2,  [OP_ZE32] = 3,
+    [OP_SSE64] = 4, [OP_SSE32] = 5, [OP_SE16] = 6,
+    [OP_ZE16] = 7,  [OP_SE8] = 8,   [OP_ZE8] = 9,
+  };
+  return digits_from_1[op] - 1U;
+}
+
+/* The thunk that does every move to a register, or 0.  The moves are still in
+   the order of the arguments.  */
+static uint16_t
+find_thunk (const ffi_call_plan *plan)
+{
+  unsigned length = (unsigned)plan->gp_moves + plan->fp_moves;
+  if (length > LONGEST_RUN)
+    return 0;
+
+  unsigned radix = ffiplan_call_families[ROW_THUNK][length].radix;
+  unsigned pattern = 0;
+  for (unsigned i = length; i-- > 0;)
+    {
+      const struct move *move = &plan->moves[i];
+      unsigned digit = thunk_digit (move->op);
+      if (digit >= radix || move->arg != i || move->offset
+          || move->reg == REG_STACK)
+        return 0;
+      pattern = pattern * radix + digit;
+    }
+  return call_routine (ROW_THUNK, length, pattern);
+}
+
+/* General registers go last, since the other stages work in them.  */
+static void
+group_moves (ffi_call_plan *plan)
+{
+  struct move gp[BANK_SIZE];
+  struct move fp[BANK_SIZE];
+  unsigned gp_moves = 0;
+  unsigned fp_moves = 0;
+  struct move *to = plan->moves;
+
+  for (uint32_t i = 0; i < plan->move_count; i++)
+    {
+      const struct move *move = &plan->moves[i];
+      if (move->reg == REG_STACK)
+        *to++ = *move;
+      else if (move->reg >= REG_FP)
+        fp[fp_moves++] = *move;
+      else
+        gp[gp_moves++] = *move;
+    }
+  for (unsigned i = 0; i < fp_moves; i++)
+    *to++ = fp[i];
+  for (unsigned i = 0; i < gp_moves; i++)
+    *to++ = gp[i];
+}
+
+static unsigned
+stage_digit (const struct move *move)
+{
+  return (move->reg & REG_FP) ? move->op - (unsigned)OP_SSE64 : move->op;
+}
+
+/* A stage loads consecutive registers, or stores consecutive arguments in
+   consecutive words of the stack.  */
+static bool
+continues_run (const struct move *move)
+{
+  const struct move *previous = move - 1;
+  if (move->reg != REG_STACK)
+    return move->reg == previous->reg + 1;
+  return move->arg == previous->arg + 1
+         && move->offset == previous->offset + 8;
+}
+
+/* Stores in *LINK the routine for the longest run from MOVE that has one, and
+   returns the end of that run.  */
+static struct move *
+select_stage (uint16_t *link, struct move *move, const struct move *end,
+              const ffi_cif *cif)
+{
+  if (move->op == OP_STACK)
+    {
+      size_t size = cif->arg_types[move->arg]->size;
+      bool exact = size < ffiplan_call_families[ROW_COPY][1].radix;
+      *link = call_routine (ROW_COPY, 1, exact ? (unsigned)size : 0);
+      return move + 1;
+    }
+
+  unsigned row = move->reg;
+  if (move->op == OP_RESULT)
+    {
+      row = ROW_AFTER_RESULT;
+      move++;
+    }
+
+  const struct family *families = ffiplan_call_families[row];
+  unsigned length = 0;
+  unsigned highest = 0;
+  for (unsigned i = 0; i < LONGEST_RUN && move + i < end; i++)
+    {
+      if (i && !continues_run (&move[i]))
+        break;
+      unsigned digit = stage_digit (&move[i]);
+      highest = digit > highest ? digit : highest;
+      if (highest < families[i + 1].radix)
+        length = i + 1;
+    }
+
+  unsigned pattern = 0;
+  for (unsigned i = length; i-- > 0;)
+    pattern = pattern * families[length].radix + stage_digit (&move[i]);
+  *link = call_routine (row, length, pattern);
+  return move + length;
+}
+
+/* Links the stages from PLAN->first.  A THUNK does the registers' share.  */
+static void
+select_stages (ffi_call_plan *plan, uint16_t thunk)
+{
+  struct move *move = plan->moves;
+  const struct move *end
+      = move + (thunk ? stack_moves (plan) : plan->move_count);
+  uint16_t *link = &plan->first;
+
+  while (move < end)
+    {
+      move = select_stage (link, move, end, plan->cif);
+      link = &move[-1].next;
+    }
+  *link = thunk && plan->move_count > stack_moves (plan) ? thunk
+                                                         : plan->fp_moves;
+}
+
+/* Leaves a result that fills an ffi_arg to ffi_call_plan_invoke, and returns
+   what the entry must store itself.  */
+static struct result
+share_result (ffi_call_plan *plan)
+{
+  static const struct
+  {
+    ffi_arg mask;
+    uint32_t sign;
+  } extensions[OP_COUNT] = {
+    [OP_GP64] = { UINT64_MAX, 0 }, [OP_SE32] = { UINT32_MAX, 0x80000000 },
+    [OP_ZE32] = { UINT32_MAX, 0 }, [OP_SE16] = { UINT16_MAX, 0x8000 },
+    [OP_ZE16] = { UINT16_MAX, 0 }, [OP_SE8] = { UINT8_MAX, 0x80 },
+    [OP_ZE8] = { UINT8_MAX, 0 },
+  };
+  unsigned op = plan->result.first;
+  if (is_composite (plan->cif->rtype)
+      && (op != OP_GP64 || plan->result.count > 1))
+    op = OP_NONE;
+
+  plan->result_mask = extensions[op].mask;
+  plan->result_sign = extensions[op].sign;
+  return plan->result_mask ? (struct result){ OP_NONE, OP_NONE, 0 }
+                           : plan->result;
+}
+
+void
+ffiplan_select (ffi_call_plan *plan)
+{
+  uint16_t entry = find_thunk (plan);
+  if (plan->gp_moves != plan->move_count && plan->fp_moves != plan->move_count)
+    group_moves (plan);
+
+  struct result result = share_result (plan);
+  bool needs_entry
+      = plan->stack_bytes || result.first != OP_NONE || result.count;
+  if (entry && !plan->stack_bytes)
+    plan->first = needs_entry ? entry : 0;
+  else
+    {
+      select_stages (plan, entry);
+      entry = plan->first;
+    }
+
+  if (needs_entry)
+    entry = call_routine (plan->stack_bytes ? ROW_STACK_ENTRY : ROW_ENTRY, 1,
+                          result_pattern (result));
+  plan->entry = (plan_entry *)routine_address (ffiplan_call_code, entry);
+}

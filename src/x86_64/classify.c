@@ -1,0 +1,213 @@
+/* Classifies a value by eightbytes.  Where compilers differ this follows gcc.
+ */
+
+#include "classify.h"
+#include "elements.h"
+#include "lower.h"
+
+static struct classes both (enum word_class class)
+{
+  return (struct classes){ { (uint8_t) class, (uint8_t) class } };
+}
+
+/* Two fields in one eightbyte: equal classes stay, no class yields, then
+   MEMORY wins, then INTEGER; x87 data beside anything else means MEMORY, and
+   what is left is SSE.  */
+static uint8_t
+merge_word (uint8_t a, uint8_t b)
+{
+  uint8_t higher = a > b ? a : b;
+  if (a == b || a == CLASS_NONE || b == CLASS_NONE || higher >= CLASS_MEMORY)
+    return higher;
+  if (a == CLASS_INTEGER || b == CLASS_INTEGER)
+    return CLASS_INTEGER;
+  return higher >= CLASS_X87 ? CLASS_MEMORY : CLASS_SSE;
+}
+
+static struct classes
+merge (struct classes a, struct classes b)
+{
+  return (struct classes){ { merge_word (a.word[0], b.word[0]),
+                             merge_word (a.word[1], b.word[1]) } };
+}
+
+/* After merging: MEMORY in one word puts the whole aggregate there, as does
+   X87UP without X87 before it.  SSEUP without SSE before it becomes SSE.  */
+static struct classes
+clean_up (struct classes classes)
+{
+  uint8_t low = classes.word[0];
+  uint8_t high = classes.word[1];
+  if (low >= CLASS_MEMORY || high >= CLASS_MEMORY)
+    return both (low > high ? low : high);
+  if (high == CLASS_X87UP && low != CLASS_X87)
+    return both (CLASS_MEMORY);
+  if (high == CLASS_SSEUP && low != CLASS_SSE)
+    classes.word[1] = CLASS_SSE;
+  return classes;
+}
+
+/* A field off its natural alignment puts its aggregate in memory.  */
+static struct classes
+field (size_t offset, size_t size, enum word_class low, enum word_class high)
+{
+  struct classes classes = both (CLASS_NONE);
+  if (offset & (size - 1))
+    return both (CLASS_MEMORY);
+  classes.word[offset / 8] = (uint8_t)low;
+  if (size > 8)
+    classes.word[1] = (uint8_t)high;
+  return classes;
+}
+
+/* Vectors of 8 and 16 bytes are SSE and smaller ones INTEGER, but a vector of
+   one float or double has no machine mode and goes in memory.  */
+static struct classes
+classify_vector (const ffi_type *type, size_t offset)
+{
+  const ffi_type *lane = type->elements ? type->elements[0] : NULL;
+  size_t size = type->size;
+  if (!lane || !size || size & (size - 1) || lane->type == FFI_TYPE_LONGDOUBLE)
+    return both (CLASS_UNKNOWN);
+  if (lane->size == size && op_bank (scalar_op (lane)) == REG_FP)
+    return both (CLASS_MEMORY);
+  return field (offset, size, size < 8 ? CLASS_INTEGER : CLASS_SSE,
+                CLASS_SSEUP);
+}
+
+static struct classes
+classify_scalar (const ffi_type *type, size_t offset)
+{
+  unsigned op = scalar_op (type);
+  if (op != OP_NONE && type->size == op_bytes (op))
+    return field (offset, type->size,
+                  op_bank (op) == REG_FP ? CLASS_SSE : CLASS_INTEGER,
+                  CLASS_NONE);
+  if (type->type == TYPE_VECTOR)
+    return classify_vector (type, offset);
+  if (type->size != 16)
+    return both (CLASS_UNKNOWN);
+  if (type->type == FFI_TYPE_LONGDOUBLE)
+    return field (offset, 16, CLASS_X87, CLASS_X87UP);
+  if (type->type == TYPE_UINT128 || type->type == TYPE_SINT128)
+    return field (offset, 16, CLASS_INTEGER, CLASS_INTEGER);
+  return both (CLASS_UNKNOWN);
+}
+
+/* A complex number is a struct of its two parts.  */
+static struct classes
+classify_complex (const ffi_type *type, size_t offset)
+{
+  const ffi_type *part = type->elements ? type->elements[0] : NULL;
+  if (!part || 2 * part->size != type->size)
+    return both (CLASS_UNKNOWN);
+  return merge (classify_scalar (part, offset),
+                classify_scalar (part, offset + part->size));
+}
+
+/* TYPE lies at OFFSET, within a value of at most 16 bytes.  Recursion enters
+   only smaller members, so it is at most 16 deep.  */
+static struct classes
+classify_at (const ffi_type *type, size_t offset)
+{
+  type = unwrap (type);
+  if (type->type == FFI_TYPE_COMPLEX)
+    return classify_complex (type, offset);
+  if (type->type != FFI_TYPE_STRUCT)
+    return classify_scalar (type, offset);
+  const struct summary *summary = summary_of (type);
+  if (summary)
+    return summary->at[offset];
+  if (!elements_fill (type))
+    return both (CLASS_UNKNOWN);
+
+  struct classes classes = both (CLASS_NONE);
+  size_t end = 0;
+  for (ffi_type *const *member = type->elements; *member; member++)
+    {
+      size_t start = round_up (end, (*member)->alignment);
+      end = start + (*member)->size;
+      if (end > start)
+        classes = merge (classes, classify_at (*member, offset + start));
+    }
+  return clean_up (classes);
+}
+
+struct classes
+ffiplan_classify (const ffi_type *type)
+{
+  if (type->type == FFI_TYPE_VOID || !type->size)
+    return both (CLASS_NONE);
+  if (type->size <= LARGEST_IN_REGISTERS)
+    return clean_up (classify_at (type, 0));
+  if (type->type == FFI_TYPE_STRUCT)
+    return both (CLASS_MEMORY);
+
+  /* Where a wider vector goes depends on the callee's compiler flags.  */
+  if (type->type != FFI_TYPE_COMPLEX || !type->elements || !type->elements[0])
+    return both (CLASS_UNKNOWN);
+  return both (type->elements[0]->type == FFI_TYPE_LONGDOUBLE ? CLASS_X87
+                                                              : CLASS_MEMORY);
+}
+
+/* An array's later elements repeat the classes of its first, so only that one
+   has to be aligned.  */
+static struct classes
+classify_member (const ffi_call_plan_member *member, size_t base)
+{
+  size_t offset = base + member->offset;
+  size_t bytes = member->count * member->type->size;
+  if (!bytes)
+    return both (CLASS_NONE);
+
+  struct classes classes = classify_at (member->type, offset);
+  if (offset + member->type->size <= 8 && offset + bytes > 8)
+    classes.word[1] = classes.word[0];
+  return classes;
+}
+
+/* Elements that make libffi's own classifier agree, as far as any can.  */
+static void
+choose_stand_ins (ffi_type **element, struct classes classes, size_t size)
+{
+  static ffi_type *one_byte[] = { &ffi_type_uint8, NULL };
+  static ffi_type too_large = { 128, 1, FFI_TYPE_STRUCT, one_byte };
+
+  if (classes.word[0] == CLASS_X87)
+    element[0] = &ffi_type_longdouble;
+  else if (classes.word[0] == CLASS_MEMORY)
+    {
+      element[0] = &ffi_type_uint8;
+      element[1] = size <= LARGEST_IN_REGISTERS ? &too_large : NULL;
+    }
+  else
+    for (size_t at = 0; at < size; at += (*element++)->size)
+      {
+        uint8_t class = classes.word[at / 8];
+        if (at == 8 && class == CLASS_NONE)
+          break;
+        bool sse = class == CLASS_SSE || class == CLASS_SSEUP;
+        *element = sse ? &ffi_type_float : &ffi_type_uint8;
+      }
+}
+
+bool
+ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
+                   size_t count)
+{
+  size_t size = layout->type.size;
+  struct classes *at = layout->summary.at;
+  if (!size)
+    return true;
+
+  at[0] = both (CLASS_MEMORY);
+  for (size_t base = 0; base + size <= LARGEST_IN_REGISTERS; base++)
+    {
+      struct classes classes = both (CLASS_NONE);
+      for (size_t i = 0; i < count; i++)
+        classes = merge (classes, classify_member (&members[i], base));
+      at[base] = clean_up (classes);
+    }
+  choose_stand_ins (layout->elements, at[0], size);
+  return at[0].word[0] != CLASS_UNKNOWN;
+}
