@@ -34,12 +34,21 @@ AC_MSG_CHECKING([for a back end])
 BACKEND=none
 AS_IF([test "$enable_native" != no],
   [FFIPLAN_IF_TARGET([__linux__ && __x86_64__ && __LP64__],
-     [BACKEND=x86_64 BACKEND_CFLAGS=-fcf-protection=full])])
+     [BACKEND=x86_64])
+   FFIPLAN_IF_TARGET([__linux__ && __AARCH64EL__ && __LP64__],
+     [BACKEND=aarch64])])
 AC_MSG_RESULT([$BACKEND])
 AC_SUBST([BACKEND])
-AC_SUBST([BACKEND_CFLAGS])
 AM_CONDITIONAL([BACKEND_NONE], [test "$BACKEND" = none])
 AM_CONDITIONAL([BACKEND_X86_64], [test "$BACKEND" = x86_64])
+AM_CONDITIONAL([BACKEND_AARCH64], [test "$BACKEND" = aarch64])
+
+dnl One object without landing pads turns them off for the whole process.
+FFIPLAN_IF_TARGET([__linux__ && (__x86_64__ || __i686__)],
+  [HARDENING_CFLAGS=-fcf-protection=full])
+FFIPLAN_IF_TARGET([__linux__ && __aarch64__],
+  [HARDENING_CFLAGS=-mbranch-protection=standard])
+AC_SUBST([HARDENING_CFLAGS])
 
 elf=no
 FFIPLAN_IF_TARGET([__ELF__], [elf=yes])

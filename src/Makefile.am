@@ -8,7 +8,8 @@ if BACKEND_NONE
 libffi_plan_la_SOURCES += none/backend.h none/closure.c none/lower.c
 else
 libffi_plan_la_SOURCES += \
-  elements.h lower.h reverse.c routines.h routines.inc select.c trampolines.c
+  elements.h families.inc lower.h reverse.c routines.h routines.inc \
+  select.c trampolines.c
 endif
 
 if BACKEND_X86_64
@@ -17,12 +18,18 @@ libffi_plan_la_SOURCES += \
   x86_64/closure.S x86_64/common.inc x86_64/frame.h x86_64/lower.c
 endif
 
+if BACKEND_AARCH64
+libffi_plan_la_SOURCES += \
+  aarch64/backend.h aarch64/call.S aarch64/classify.c aarch64/classify.h \
+  aarch64/closure.S aarch64/common.inc aarch64/frame.h aarch64/lower.c
+endif
+
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(srcdir)/$(BACKEND) \
   $(FFI_CFLAGS)
 # Unwinders and profilers must get through every frame.
-AM_CFLAGS = $(WARN_CFLAGS) $(BACKEND_CFLAGS) -pthread -fvisibility=hidden \
+AM_CFLAGS = $(WARN_CFLAGS) $(HARDENING_CFLAGS) -pthread -fvisibility=hidden \
   -fno-plt -fexceptions -fasynchronous-unwind-tables -fno-omit-frame-pointer
-AM_CCASFLAGS = $(BACKEND_CFLAGS)
+AM_CCASFLAGS = $(HARDENING_CFLAGS)
 
 libffi_plan_la_LIBADD = $(FFI_LIBS)
 libffi_plan_la_LDFLAGS = -version-info 1:0:0 -no-undefined

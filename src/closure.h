@@ -10,7 +10,7 @@ typedef void closure_handler (ffi_cif *cif, void *rvalue, void **avalue,
 
 struct ffi_call_plan_closure
 {
-  /* The first three words are also an ffi_go_closure.  */
+  /* For a fallback plan, libffi reads this as an ffi_go_closure.  */
   const void *entry;
   ffi_cif *cif;
   union
@@ -28,7 +28,11 @@ struct ffi_call_plan_closure
     {
       int32_t to_trampoline;
       uint32_t nargs;
-      uint8_t words[CLOSURE_MAX_WORDS]; /* avalue, as words into the frame */
+      union
+      {
+        uint8_t words[CLOSURE_MAX_WORDS]; /* avalue, as words of the frame */
+        const void *go_entry;
+      };
     };
     struct /* where there is no back end */
     {

@@ -25,12 +25,16 @@ append (struct text *text, const char *format, ...)
   text->length += (size_t)length;
 }
 
-static const char *
-op_name (unsigned op)
+static void
+append_op (struct text *text, unsigned op)
 {
 #define OP_NAME(name, bytes) #name,
   static const char names[][8] = { FOR_EACH_OP (OP_NAME) };
-  return names[op];
+  if (op_bank (op) == REG_FP)
+    append (text, VECTOR_OP_PREFIX "%-*u", 8 - (int)sizeof VECTOR_OP_PREFIX,
+            8 * op_bytes (op));
+  else
+    append (text, "%-7s", names[op]);
 }
 
 static void
@@ -43,18 +47,25 @@ append_offset (struct text *text, uint32_t offset)
 static void
 append_move (struct text *text, const ffi_cif *cif, const struct move *move)
 {
+  bool on_stack = move->reg == REG_STACK;
+  append_op (text, on_stack && move->op != OP_REF ? OP_STACK : move->op);
+
   if (move->op == OP_RESULT)
-    append (text, "RESULT rvalue -> %s\n", argument_register (move->reg));
-  else if (move->reg == REG_STACK)
-    append (text,
-            "STACK  avalue[%" PRIu32 "] -> stack+%" PRIu32 ", %zu bytes\n",
-            move->arg, move->offset, cif->arg_types[move->arg]->size);
+    append (text, "rvalue");
+  else if (move->op == OP_REF)
+    append (text, "stack+%" PRIu32, on_stack ? move[-1].offset : move->offset);
   else
     {
-      append (text, "%-6s avalue[%" PRIu32 "]", op_name (move->op), move->arg);
-      append_offset (text, move->offset);
-      append (text, " -> %s\n", argument_register (move->reg));
+      append (text, "avalue[%" PRIu32 "]", move->arg);
+      append_offset (text, on_stack ? 0 : move->offset);
     }
+
+  if (on_stack)
+    append (text, " -> stack+%" PRIu32 ", %zu bytes\n", move->offset,
+            move->op == OP_REF ? sizeof (void *)
+                               : cif->arg_types[move->arg]->size);
+  else
+    append (text, " -> %s\n", argument_register (move->reg));
 }
 
 static bool
@@ -94,7 +105,8 @@ append_result (struct text *text, struct result result)
         continue;
       bool same_bank
           = result.first != OP_NONE && op_bank (op) == op_bank (result.first);
-      append (text, "%-6s %s -> rvalue", op_name (op),
+      append_op (text, op);
+      append (text, "%s -> rvalue",
               result_register (op, same_bank ? piece : 0));
       append_offset (text, piece * op_bytes (result.first));
       append (text, "\n");

@@ -22,26 +22,4 @@ elements_fill (const ffi_type *type)
   return round_up (end, type->alignment) == type->size;
 }
 
-/* The member that is all of an ordinary struct, or NULL.  */
-static inline const ffi_type *
-sole_member (const ffi_type *type)
-{
-  if (type->type != FFI_TYPE_STRUCT || summary_of (type)
-      || !elements_fill (type))
-    return NULL;
-  for (ffi_type *const *member = type->elements; *member; member++)
-    if ((*member)->size == type->size)
-      return *member;
-  return NULL;
-}
-
-/* Strips the structs that only wrap a value, without recursion.  */
-static inline const ffi_type *
-unwrap (const ffi_type *type)
-{
-  for (const ffi_type *inner; (inner = sole_member (type));)
-    type = inner;
-  return type;
-}
-
 #endif

@@ -36,7 +36,8 @@ ffiplan_fallback (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
 
   if (is_composite (rtype) && result_bytes < SMALL_RESULT)
     {
-      _Alignas(SMALL_RESULT) char result[SMALL_RESULT];
+      /* With _Alignas here, gcc's unwind tables go wrong in the epilogue.  */
+      void *result = ALIGNED_ALLOCA (SMALL_RESULT, SMALL_RESULT);
       memcpy (result, rvalue, result_bytes);
       ffi_call (cif, fn, result, copy);
       memcpy (rvalue, result, result_bytes);

@@ -72,8 +72,21 @@ move_to_register (struct lowering *lowering, unsigned op, unsigned arg,
     lowering->fp_moves++;
 }
 
-/* Gives the argument the next whole words of the stack area at ALIGNMENT.
-   Integers are extended there as in registers.  */
+/* Takes the next whole words of the stack area, and returns their offset.  */
+static inline size_t
+reserve_stack (struct lowering *lowering, size_t size, size_t alignment)
+{
+  size_t offset = lowering->stack_bytes;
+  if (alignment > 8)
+    offset = round_up (offset, alignment);
+  if (alignment > lowering->stack_alignment)
+    lowering->stack_alignment = alignment;
+  lowering->stack_bytes
+      = offset + (size < STACK_LIMIT ? round_up (size, 8) : STACK_LIMIT);
+  return offset;
+}
+
+/* Integers are extended on the stack as in registers.  */
 static inline void
 move_to_stack (struct lowering *lowering, const ffi_type *type, unsigned arg,
                size_t alignment)
@@ -81,14 +94,8 @@ move_to_stack (struct lowering *lowering, const ffi_type *type, unsigned arg,
   unsigned op = scalar_op (type);
   if (op >= OP_SSE64)
     op = type->size > 8 ? OP_STACK : word_op (type->size);
-
-  if (alignment > 8)
-    lowering->stack_bytes = round_up (lowering->stack_bytes, alignment);
-  if (alignment > lowering->stack_alignment)
-    lowering->stack_alignment = alignment;
-  append_move (lowering, op, arg, lowering->stack_bytes, REG_STACK);
-  lowering->stack_bytes
-      += type->size < STACK_LIMIT ? round_up (type->size, 8) : STACK_LIMIT;
+  append_move (lowering, op, arg,
+               reserve_stack (lowering, type->size, alignment), REG_STACK);
 }
 
 static inline bool

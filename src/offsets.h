@@ -24,12 +24,14 @@
 #define CLOSURE_USER_DATA 32
 #define CLOSURE_NARGS 44
 #define CLOSURE_WORDS 48
+#define CLOSURE_GO_ENTRY 48
 #define CLOSURE_BYTES 64
 #define CLOSURE_MAX_WORDS 16
 
-/* 64 KiB of trampolines: whole pages of any size, and few mappings.  */
+/* 64 KiB of trampolines: whole pages of any size, and few mappings.  The
+   last place is left for code that they share.  */
 #define TRAMPOLINE_BYTES 16
-#define TRAMPOLINE_COUNT 4096
+#define TRAMPOLINE_COUNT 4095
 
 /* A routine is named by its distance from the start of its file's code, in
    units of 8 bytes.  A move's NEXT of up to NEXT_CALLEE is no routine: it ends

@@ -17,6 +17,7 @@
   X (ZE40, 5)    /* struct { char c[5]; } */                                  \
   X (ZE48, 6)    /* struct { short x, y, z; } */                              \
   X (ZE56, 7)    /* struct { char c[7]; } */                                  \
+  X (REF, 8)     /* the address of the copy that a STACK move made */         \
   X (SSE64, 8)   /* double */                                                 \
   X (SSE32, 4)   /* float */                                                  \
   X (SSE128, 16) /* a 16-byte vector */                                       \

@@ -23,7 +23,7 @@ typedef ffi_arg plan_entry (ffi_call_plan *plan, void (*fn) (void),
 struct move
 {
   uint32_t arg;    /* index into avalue */
-  uint32_t offset; /* in the argument; for REG_STACK, in the stack area */
+  uint32_t offset; /* in the argument; for REG_STACK or OP_REF, on the stack */
   uint8_t op;
   uint8_t reg;
   uint16_t next; /* on a stage's last move, the routine that follows */

@@ -15,15 +15,17 @@ HOLD_OFFSET (ffi_call_plan_closure, fun, CLOSURE_FUN);
 HOLD_OFFSET (ffi_call_plan_closure, user_data, CLOSURE_USER_DATA);
 HOLD_OFFSET (ffi_call_plan_closure, nargs, CLOSURE_NARGS);
 HOLD_OFFSET (ffi_call_plan_closure, words, CLOSURE_WORDS);
-HOLD_OFFSET (ffi_go_closure, tramp, CLOSURE_ENTRY);
+HOLD_OFFSET (ffi_call_plan_closure, go_entry, CLOSURE_GO_ENTRY);
 HOLD_OFFSET (ffi_go_closure, cif, CLOSURE_CIF);
 HOLD_OFFSET (ffi_go_closure, fun,
              offsetof (ffi_call_plan_closure, go_handler));
 _Static_assert(sizeof (ffi_call_plan_closure) == CLOSURE_BYTES,
                "a closure has grown");
 
-extern const char ffiplan_closure_trap[]
-    __attribute__ ((visibility ("hidden")));
+#pragma GCC visibility push(hidden)
+extern const char ffiplan_closure_trap[];
+extern const char ffiplan_closure_go[];
+#pragma GCC visibility pop
 
 void ffiplan_closure_gather (const ffi_call_plan_closure *closure,
                              void *rvalue, char *frame);
@@ -56,21 +58,33 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
   for (size_t i = 0; i < nargs; i++)
     avalue[i] = nothing;
 
-  const struct move *move = plan->moves;
-  for (const struct move *end = move + stack_moves (plan); move < end; move++)
-    avalue[move->arg] = frame + FRAME_STACK + move->offset;
-  for (; move < plan->moves + plan->move_count; move++)
+  for (uint32_t i = 0; i < plan->move_count; i++)
     {
-      if (move->op == OP_RESULT)
-        continue;
-      if (avalue[move->arg] == nothing)
-        avalue[move->arg] = values[used++];
+      const struct move *move = &plan->moves[i];
+      char *from = frame + frame_offset (move);
+      void **value = &avalue[move->arg];
+      if (move->op == OP_REF)
+        memcpy (value, from, sizeof *value);
+      else if (move->reg == REG_STACK)
+        *value = from;
+      else if (move->op != OP_RESULT)
+        {
+          if (*value == nothing)
+            *value = values[used++];
+          char *to = (char *)*value + move->offset;
+          memcpy (to, from, 8);
+          if (move->op == OP_SSE128)
+            memcpy (to + 8, from + (FRAME_FP_HIGH - FRAME_FP), 8);
+        }
+    }
 
-      char *to = (char *)avalue[move->arg] + move->offset;
-      const char *from = frame + frame_offset (move);
-      memcpy (to, from, 8);
-      if (move->op == OP_SSE128)
-        memcpy (to + 8, from + (FRAME_FP_HIGH - FRAME_FP), 8);
+  /* An ABI may give a value in memory less alignment than its type has.  */
+  for (size_t i = 0; !MEMORY_ARGUMENTS_ALIGNED && i < nargs; i++)
+    {
+      const ffi_type *type = closure->cif->arg_types[i];
+      if ((uintptr_t)avalue[i] & (type->alignment - 1U))
+        avalue[i] = memcpy (ALIGNED_ALLOCA (type->size, type->alignment),
+                            avalue[i], type->size);
     }
   closure->fun (closure->cif, rvalue, avalue, closure->user_data);
 }
@@ -98,7 +112,9 @@ point_at_arguments (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
         continue;
       const ffi_type *type = cif->arg_types[move->arg];
       size_t start = frame_offset (move);
-      if (move->reg == REG_STACK)
+      if (move->op == OP_REF || type->alignment > 16)
+        return false;
+      if (move->reg == REG_STACK && start % type->alignment == 0)
         words_missing -= (type->size + 7) / 8;
       else if (type->alignment > 8 || move->offset % 8)
         return false;
@@ -157,11 +173,13 @@ ffiplan_closure_arm (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
   if (is_fallback (plan))
     {
       /* A Go closure is libffi's closure without libffi's trampoline, which
-         may be writable.  Ours leaves the closure in the register it reads. */
+         may be writable.  */
       ffi_go_closure go;
       if (ffi_prep_go_closure (&go, plan->cif, call_from_libffi) != FFI_OK)
         return NULL;
-      memcpy (closure, &go, sizeof go);
+      closure->go_handler = go.fun;
+      closure->go_entry = go.tramp;
+      closure->entry = ffiplan_closure_go;
     }
   else
     {

@@ -4,6 +4,15 @@
 #include "offsets.h"
 #include "ops.h"
 
+#define IS_GP(op) ((op) <= OP_ZE56)
+#define IS_SSE(op) ((op) >= OP_SSE64 && (op) <= OP_SSE128)
+#define IS_SIGNED(op) ((op) == OP_SE32 || (op) == OP_SE16 || (op) == OP_SE8)
+#define RESULT_PATTERNS (OP_STACK * OP_STACK)
+
+#define MOVE(index, field) (PLAN_MOVES + (index) * MOVE_BYTES + (field))
+
+	.section .note.GNU-stack, "", %progbits
+
 .macro hidden_symbol name
 	.globl \name
 	.hidden \name
@@ -111,4 +120,51 @@ ffiplan_\body\()_\@:
 #define MATCH_OP(name, bytes) .if (\op) == OP_##name; .set .Lbytes, bytes; .endif;
 .macro op_bytes op
 	FOR_EACH_OP (MATCH_OP)
+.endm
+
+/* Returns, in a routine that has more code below for the same frame.  That
+   code ends with forget_frame.  */
+.macro leave_frame_then_resume
+	.cfi_remember_state
+	leave_frame
+	.cfi_restore_state
+.endm
+
+/* A function outside the families.  */
+.macro function name, body
+	.p2align 4
+	.type \name, %function
+	hidden_symbol \name
+	.cfi_startproc
+	landing_pad
+	\body
+	.cfi_endproc
+	.size \name, . - \name
+.endm
+
+/* The first table of trampolines, and their closures.  The macro trampoline
+   finds its closure at .Lclosure, and TAIL fills the table's last place.  */
+.macro trampoline_table page_log2, tail
+	.p2align \page_log2
+	.type ffiplan_trampolines, %function
+	hidden_symbol ffiplan_trampolines
+	.cfi_startproc
+	.set .Lclosure, 0
+	.rept TRAMPOLINE_COUNT
+	landing_pad
+	trampoline
+	.balign TRAMPOLINE_BYTES
+	.set .Lclosure, .Lclosure + CLOSURE_BYTES
+	.endr
+	\tail
+	.balign TRAMPOLINE_BYTES
+	.cfi_endproc
+	.size ffiplan_trampolines, . - ffiplan_trampolines
+
+	.bss
+	.p2align 6
+	.type ffiplan_first_closures, %object
+	hidden_symbol ffiplan_first_closures
+	.skip .Lclosure
+	.size ffiplan_first_closures, .Lclosure
 .endm

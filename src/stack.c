@@ -19,10 +19,6 @@ ffiplan_discard_result (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
 {
   const ffi_type *type = plan->cif->rtype;
   size_t alignment = type->alignment > 16 ? type->alignment : 16;
-  size_t bytes = round_up (type->size, 16) + alignment;
-
-  probe_stack (bytes);
-  char *scratch = __builtin_alloca (bytes);
-  rvalue = scratch + (-(uintptr_t)scratch & (alignment - 1));
+  rvalue = ALIGNED_ALLOCA (round_up (type->size, 16), alignment);
   return plan->entry (plan, fn, rvalue, avalue);
 }

@@ -16,6 +16,16 @@ probe_stack (size_t bytes)
     ffiplan_probe_stack (bytes);
 }
 
+static inline void *
+align_pointer (char *pointer, size_t alignment)
+{
+  return pointer + (-(uintptr_t)pointer & (alignment - 1));
+}
+
+#define ALIGNED_ALLOCA(bytes, alignment)                                      \
+  (probe_stack ((bytes) + (alignment)),                                       \
+   align_pointer (__builtin_alloca ((bytes) + (alignment)), alignment))
+
 /* Runs the plan with scratch space in place of a NULL rvalue.  */
 plan_entry ffiplan_discard_result;
 

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define CODE_BYTES ((size_t)TRAMPOLINE_COUNT * TRAMPOLINE_BYTES)
+#define CODE_BYTES (((size_t)TRAMPOLINE_COUNT + 1) * TRAMPOLINE_BYTES)
 #define DATA_BYTES ((size_t)TRAMPOLINE_COUNT * CLOSURE_BYTES)
 
 #pragma GCC visibility push(hidden)
@@ -27,16 +27,14 @@ static char *next_trampoline = ffiplan_trampolines;
 static ffi_call_plan_closure *next_closure = ffiplan_first_closures;
 static unsigned closures_left = TRAMPOLINE_COUNT;
 
-struct source
-{
-  const char *path;
-  off_t offset;
-};
+/* Where the table lies on disk.  */
+static const char *source_path;
+static off_t source_offset;
 
 static int
-find_source (struct dl_phdr_info *object, size_t size, void *data)
+match_object (struct dl_phdr_info *object, size_t size, void *unused)
 {
-  (void)size;
+  (void)size, (void)unused;
   for (unsigned i = 0; i < object->dlpi_phnum; i++)
     {
       const ElfW (Phdr) *segment = &object->dlpi_phdr[i];
@@ -44,14 +42,21 @@ find_source (struct dl_phdr_info *object, size_t size, void *data)
                        - segment->p_vaddr;
       if (segment->p_type == PT_LOAD && into < segment->p_filesz)
         {
-          *(struct source *)data
-              = (struct source){ *object->dlpi_name ? object->dlpi_name
-                                                    : "/proc/self/exe",
-                                 (off_t)(segment->p_offset + into) };
+          source_path
+              = *object->dlpi_name ? object->dlpi_name : "/proc/self/exe";
+          source_offset = (off_t)(segment->p_offset + into);
           return 1;
         }
     }
   return 0;
+}
+
+/* Done at load, since it takes a lock of the loader's that a forked child may
+   inherit held.  */
+__attribute__ ((constructor (101))) static void
+find_source (void)
+{
+  dl_iterate_phdr (match_object, NULL);
 }
 
 /* An upgrade may have put any other file at the library's path.  */
@@ -72,15 +77,14 @@ holds_trampolines (int fd, off_t offset)
 static bool
 map_from_file (char *code)
 {
-  struct source source;
-  if (!dl_iterate_phdr (find_source, &source))
+  if (!source_path)
     return false;
-  int fd = open (source.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  int fd = open (source_path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
   if (fd < 0)
     return false;
-  bool mapped = holds_trampolines (fd, source.offset)
+  bool mapped = holds_trampolines (fd, source_offset)
                 && mmap (code, CODE_BYTES, code_protection (),
-                         MAP_PRIVATE | MAP_FIXED, fd, source.offset)
+                         MAP_PRIVATE | MAP_FIXED, fd, source_offset)
                        != MAP_FAILED;
   close (fd);
   return mapped;

@@ -8,6 +8,8 @@
 /* No ABI that libffi serves looks inside a struct larger than this.  */
 #define STAND_INS 128
 
+#define VECTOR_OP_PREFIX ""
+
 struct summary
 {
   char unused;

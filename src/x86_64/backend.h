@@ -9,6 +9,8 @@
 
 #define LARGEST_IN_REGISTERS 16
 #define STAND_INS 16
+#define MEMORY_ARGUMENTS_ALIGNED true
+#define VECTOR_OP_PREFIX "SSE"
 
 /* The ABI's class for each of a value's two eightbytes.  */
 struct classes

@@ -13,8 +13,6 @@
 
 #include "common.inc"
 
-#define MOVE(index, field) (PLAN_MOVES + (index) * MOVE_BYTES + (field))
-
 	begin_routines call
 
 /* Loads the address of the routine whose number is in NUMBER.  */
@@ -81,10 +79,6 @@
 	.endif
 .endm
 
-#define WIDE (OP_ZE32 + 1)
-#define SCALAR (OP_ZE8 + 1)
-#define ANY_GP (OP_ZE56 + 1)
-
 	family gp_stage, REG_GP, 1, ANY_GP
 	family gp_stage, REG_GP, 2, SCALAR
 	family gp_stage, REG_GP, 3, WIDE
@@ -112,14 +106,7 @@
 	next_stage \length
 .endm
 
-	.irp reg, 0, 1, 2, 3, 4, 5, 6, 7
-	family sse_stage, REG_FP + \reg, 1, 3
-	.if \reg % 4 == 0
-	family sse_stage, REG_FP + \reg, 2, 2
-	family sse_stage, REG_FP + \reg, 3, 2
-	family sse_stage, REG_FP + \reg, 4, 2
-	.endif
-	.endr
+	vector_families sse_stage, 5
 
 /* Stages that store to the stack.  They run inside an entry's frame, whose
    stack area lies above their return address.  */
@@ -145,11 +132,7 @@
 	next_stage \length
 .endm
 
-	family stack_stage, REG_STACK, 1, ANY_GP
-	family stack_stage, REG_STACK, 2, WIDE
-	family stack_stage, REG_STACK, 3, WIDE
-	family stack_stage, REG_STACK, 4, WIDE
-	family stack_stage, REG_STACK, 8, 1
+	stack_families ANY_GP, 5
 
 	.irp length, 0, 1, 2, 3
 	family gp_stage, ROW_AFTER_RESULT, \length, WIDE
@@ -194,22 +177,11 @@
 	.endif
 .endm
 
-	family thunk, ROW_THUNK, 0, 1
-	family thunk, ROW_THUNK, 1, 9
-	family thunk, ROW_THUNK, 2, 9
-	family thunk, ROW_THUNK, 3, 5, align=6
-	family thunk, ROW_THUNK, 4, 4, align=6
-	family thunk, ROW_THUNK, 5, 3, align=6
-	family thunk, ROW_THUNK, 6, 2, align=6
+	thunk_families 5, 6
 
 /* Stages that copy a value to the stack.  */
 
-#define LARGEST_EXACT_COPY 64
 #define SMALLEST_STRING_COPY 512
-
-.macro copy_sizes
-	.set .Lwanted, .Lpattern == 0 || .Lpattern > 8
-.endm
 
 /* Copies .Lpattern bytes from %r10 to %r11, in the widest moves that fit.
    Narrow fields that were just stored can then be forwarded to the tail.  */
@@ -323,9 +295,7 @@
 	.if .Lrest == OP_X87
 	fstpt 16(%rcx)
 	.endif
-	.cfi_remember_state
-	leave_frame
-	.cfi_restore_state
+	leave_frame_then_resume
 1:	fstp %st
 	.if .Lrest == OP_X87
 	fstp %st
@@ -382,35 +352,16 @@
 	store_result
 	.endif
 	.if \row == ROW_STACK_ENTRY
-	.cfi_remember_state
-	leave_frame
-	.cfi_restore_state
+	leave_frame_then_resume
 3:	grow_stack_with_care
 	jmp 2b
-	.cfi_def_cfa %rsp, 8
-	.cfi_restore %rbp
+	forget_frame
 	.else
 	leave_frame
 	.endif
 	.endif
 .endm
 
-/* ffi_call_plan_invoke stores integers, so only structs are stored here.  */
-.macro stack_entry_results
-	possible_results
-	.if .Lrest == OP_NONE && (.Lfirst == OP_GP64 || IS_SIGNED (.Lfirst))
-	.set .Lwanted, 0
-	.endif
-.endm
-
-.macro entry_results
-	stack_entry_results
-	.if .Lfirst == OP_NONE && .Lrest == OP_NONE
-	.set .Lwanted, 0
-	.endif
-.endm
-
-	family entry, ROW_ENTRY, 1, RESULT_PATTERNS, filter=entry_results, align=6
-	family entry, ROW_STACK_ENTRY, 1, RESULT_PATTERNS, filter=stack_entry_results, align=6
+	entry_families 6
 
 	end_routines CALL_ROWS

@@ -105,6 +105,28 @@ classify_complex (const ffi_type *type, size_t offset)
                 classify_scalar (part, offset + part->size));
 }
 
+/* The member that is all of an ordinary struct, or NULL.  */
+static const ffi_type *
+sole_member (const ffi_type *type)
+{
+  if (type->type != FFI_TYPE_STRUCT || summary_of (type)
+      || !elements_fill (type))
+    return NULL;
+  for (ffi_type *const *member = type->elements; *member; member++)
+    if ((*member)->size == type->size)
+      return *member;
+  return NULL;
+}
+
+/* Strips the structs that only wrap a value, without recursion.  */
+static const ffi_type *
+unwrap (const ffi_type *type)
+{
+  for (const ffi_type *inner; (inner = sole_member (type));)
+    type = inner;
+  return type;
+}
+
 /* TYPE lies at OFFSET, within a value of at most 16 bytes.  Recursion enters
    only smaller members, so it is at most 16 deep.  */
 static struct classes

@@ -105,61 +105,37 @@
 	.endif
 
 	.if \row == ROW_POINT || \row == ROW_POINT_GP
-	.cfi_remember_state
-	leave_frame
-	.cfi_restore_state
+	leave_frame_then_resume
 2:	movl $4, %ecx
 3:	point_at_four %rcx
 	addl $4, %ecx
 	cmpl CLOSURE_NARGS(%r10), %ecx
 	jb 3b
 	jmp 1b
-	.cfi_def_cfa %rsp, 8
-	.cfi_restore %rbp
+	forget_frame
 	.else
 	leave_frame
 	.endif
 .endm
 
-.macro scalar_results
-	possible_results
-	.set .Lwanted, .Lfirst <= OP_ZE8 || .Lfirst == OP_SSE64 || .Lfirst == OP_SSE32
-	.set .Lwanted, .Lrest == OP_NONE && (.Lwanted || .Lfirst == OP_NONE)
-.endm
-
-	.irp nargs, 0, 1, 2, 3, 4, 5, 6
-	family closure_entry, ROW_DIRECT, \nargs, RESULT_PATTERNS, 1, scalar_results, 6
-	.endr
-	.irp row, ROW_POINT_GP, ROW_POINT, ROW_GATHER
-	family closure_entry, \row, 1, RESULT_PATTERNS, 1, possible_results, 6
-	.endr
+	closure_families 6, 6
 
 	end_routines CLOSURE_ROWS
 
-	.cfi_startproc
-	.type ffiplan_closure_trap, @function
-	hidden_symbol ffiplan_closure_trap
-	landing_pad
+.macro trap
 	ud2
-	.size ffiplan_closure_trap, . - ffiplan_closure_trap
+.endm
 
-	.p2align 12
-	.type ffiplan_trampolines, @function
-	hidden_symbol ffiplan_trampolines
-	.set .Lat, 0
-	.rept TRAMPOLINE_COUNT
-	landing_pad
-	leaq ffiplan_first_closures + .Lat(%rip), %r10
+/* libffi's entry for Go closures also reads %r10.  */
+.macro enter_libffi
+	jmp *CLOSURE_GO_ENTRY(%r10)
+.endm
+
+.macro trampoline
+	leaq ffiplan_first_closures + .Lclosure(%rip), %r10
 	jmp *CLOSURE_ENTRY(%r10)
-	.balign TRAMPOLINE_BYTES, 0xcc
-	.set .Lat, .Lat + CLOSURE_BYTES
-	.endr
-	.size ffiplan_trampolines, . - ffiplan_trampolines
-	.cfi_endproc
+.endm
 
-	.bss
-	.p2align 6
-	.type ffiplan_first_closures, @object
-	hidden_symbol ffiplan_first_closures
-	.skip TRAMPOLINE_COUNT * CLOSURE_BYTES
-	.size ffiplan_first_closures, . - ffiplan_first_closures
+	function ffiplan_closure_trap, trap
+	function ffiplan_closure_go, enter_libffi
+	trampoline_table 12, trap

@@ -2,13 +2,12 @@
 
 #include <cet.h>
 
-	.section .note.GNU-stack, "", @progbits
-
 .macro landing_pad
 	endbr64
 .endm
 
 #include "routines.inc"
+#include "families.inc"
 
 /* Calls the macro THEN with the names of argument register INDEX, then ARGS. */
 .macro with_gp index, then, args:vararg
@@ -78,17 +77,14 @@
 	.endif
 .endm
 
-#define IS_GP(op) ((op) <= OP_ZE56)
-#define IS_SSE(op) ((op) >= OP_SSE64 && (op) <= OP_SSE128)
-#define IS_SIGNED(op) ((op) == OP_SE32 || (op) == OP_SE16 || (op) == OP_SE8)
-#define RESULT_PATTERNS (OP_STACK * OP_STACK)
-
 /* Decodes result_pattern into .Lfirst and .Lrest, and filters out the pairs
    that no type has.  */
 .macro possible_results
 	.set .Lfirst, .Lpattern % OP_STACK
 	.set .Lrest, .Lpattern / OP_STACK
-	.if .Lrest == OP_X87
+	.if .Lfirst == OP_REF || .Lrest == OP_REF
+	.set .Lwanted, 0
+	.elseif .Lrest == OP_X87
 	.set .Lwanted, .Lfirst == OP_X87
 	.elseif .Lrest != OP_NONE
 	.set .Lwanted, .Lfirst == OP_GP64 || .Lfirst == OP_SSE64 || .Lfirst == OP_NONE
@@ -124,9 +120,13 @@
 	.cfi_def_cfa_register %rbp
 .endm
 
-.macro leave_frame
-	leave
+.macro forget_frame
 	.cfi_def_cfa %rsp, 8
 	.cfi_restore %rbp
+.endm
+
+.macro leave_frame
+	leave
+	forget_frame
 	ret
 .endm

@@ -1,0 +1,208 @@
+/* Finds homogeneous aggregates.  Where compilers differ this follows gcc.  */
+
+#include "classify.h"
+#include "elements.h"
+#include "lower.h"
+
+#define MOST_MEMBERS 4
+
+static enum base
+merge (enum base a, enum base b)
+{
+  enum base higher = a > b ? a : b;
+  if (a == b || a == BASE_NOTHING || b == BASE_NOTHING || higher > BASE_OTHER)
+    return higher;
+  return BASE_OTHER;
+}
+
+/* Padding or a fifth member makes an aggregate an ordinary one.  */
+static enum base
+check_aggregate (enum base base, size_t size, bool padded)
+{
+  if (base == BASE_NOTHING && size)
+    return BASE_OTHER;
+  if (is_homogeneous (base)
+      && (padded || size > (size_t)MOST_MEMBERS * op_bytes (base_op (base))))
+    return BASE_OTHER;
+  return base;
+}
+
+static enum base
+classify_scalar (const ffi_type *type)
+{
+  unsigned op = scalar_op (type);
+  if (op != OP_NONE && type->size == op_bytes (op))
+    return op == OP_SSE32   ? BASE_FLOAT
+           : op == OP_SSE64 ? BASE_DOUBLE
+                            : BASE_OTHER;
+
+  switch (type->type)
+    {
+    case FFI_TYPE_LONGDOUBLE:
+      return BASE_QUAD;
+    case TYPE_UINT128:
+    case TYPE_SINT128:
+      return BASE_OTHER;
+    case TYPE_VECTOR:
+      return type->size == 8    ? BASE_VECTOR8
+             : type->size == 16 ? BASE_VECTOR16
+                                : BASE_OTHER;
+    default:
+      return BASE_UNKNOWN;
+    }
+}
+
+static const ffi_type *
+first_element (const ffi_type *type)
+{
+  return type->elements ? type->elements[0] : NULL;
+}
+
+/* An empty struct counts for nothing, but an array of no elements spoils a
+   homogeneous aggregate.  Only the array has elements or an alignment.  */
+static enum base
+classify_zero_size (const ffi_type *type)
+{
+  return first_element (type) || type->alignment > 1 ? BASE_OTHER
+                                                     : BASE_NOTHING;
+}
+
+/* A large struct that lists no element, or an integer first, is passed by
+   reference whatever else it holds.  */
+static enum base
+classify_unlisted (const ffi_type *type)
+{
+  const ffi_type *first = first_element (type);
+  return type->size > 16 && (!first || classify_scalar (first) == BASE_OTHER)
+             ? BASE_OTHER
+             : BASE_UNKNOWN;
+}
+
+/* Recursion enters only smaller members, so it is at most 64 deep.  */
+static enum base
+classify_member (const ffi_type *type)
+{
+  enum base base = BASE_NOTHING;
+  size_t size = type->size;
+  bool padded = false;
+  if (!size)
+    return classify_zero_size (type);
+
+  while (type && type->type == FFI_TYPE_STRUCT && !summary_of (type))
+    {
+      if (!elements_fill (type))
+        return classify_unlisted (type);
+      const ffi_type *whole = NULL;
+      size_t filled = 0;
+      for (ffi_type *const *member = type->elements; *member; member++)
+        {
+          filled += (*member)->size;
+          if ((*member)->size == size)
+            whole = *member;
+          else
+            base = merge (base, classify_member (*member));
+        }
+      padded = filled != size;
+      type = whole;
+    }
+
+  if (type && type->type == FFI_TYPE_STRUCT)
+    base = merge (base, summary_of (type)->base);
+  else if (type && type->type == FFI_TYPE_COMPLEX)
+    base = merge (base, first_element (type)
+                            ? classify_scalar (first_element (type))
+                            : BASE_UNKNOWN);
+  else if (type)
+    base = merge (base, classify_scalar (type));
+  return check_aggregate (base, size, padded);
+}
+
+/* Past 16 bytes, only a few sizes can be homogeneous.  */
+static bool
+is_too_large (size_t size)
+{
+  return size > 16 && size != 24 && size != 32 && size != 48 && size != 64;
+}
+
+enum base
+ffiplan_classify (const ffi_type *type)
+{
+  if (type->type == FFI_TYPE_VOID || !type->size)
+    return BASE_NOTHING;
+  if (type->type == FFI_TYPE_STRUCT && is_too_large (type->size))
+    return BASE_OTHER;
+  return classify_member (type);
+}
+
+size_t
+ffiplan_natural_alignment (const ffi_type *type)
+{
+  if (type->type != FFI_TYPE_STRUCT)
+    return type->alignment;
+
+  size_t alignment = 1;
+  if (summary_of (type))
+    alignment = summary_of (type)->alignment;
+  else
+    for (ffi_type *const *member = type->elements; *member; member++)
+      if ((*member)->alignment > alignment)
+        alignment = (*member)->alignment;
+  return alignment < type->alignment ? alignment : type->alignment;
+}
+
+/* The members of a union may overlap, but together must cover it.  */
+static enum base
+classify_members (const ffi_call_plan_member *members, size_t count,
+                  size_t size)
+{
+  enum base base = BASE_NOTHING;
+  bool covered[LARGEST_IN_REGISTERS] = { false };
+  if (is_too_large (size))
+    return BASE_OTHER;
+
+  for (size_t i = 0; i < count; i++)
+    {
+      const ffi_call_plan_member *member = &members[i];
+      base = merge (base, member->count ? classify_member (member->type)
+                                        : BASE_OTHER);
+      for (size_t at = 0; at < member->count * member->type->size; at++)
+        covered[member->offset + at] = true;
+    }
+
+  bool padded = false;
+  for (size_t at = 0; at < size; at++)
+    padded |= !covered[at];
+  return check_aggregate (base, size, padded);
+}
+
+/* Elements that make libffi's own classifier agree, as far as any can.  */
+static void
+choose_stand_ins (ffi_type **elements, enum base base, size_t size)
+{
+  static ffi_type no_elements = { 0, 1, FFI_TYPE_STRUCT, NULL };
+  if (!is_homogeneous (base))
+    {
+      if (base != BASE_NOTHING)
+        elements[0] = size ? &ffi_type_uint8 : &no_elements;
+      return;
+    }
+
+  ffi_type *element = base == BASE_FLOAT ? &ffi_type_float
+                      : base < BASE_QUAD ? &ffi_type_double
+                                         : &ffi_type_longdouble;
+  for (size_t i = 0; i < size / element->size; i++)
+    elements[i] = element;
+}
+
+bool
+ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
+                   size_t count)
+{
+  enum base base = classify_members (members, count, layout->type.size);
+  layout->summary = (struct summary){ (uint8_t)base, 1 };
+  for (size_t i = 0; i < count; i++)
+    if (members[i].type->alignment > layout->summary.alignment)
+      layout->summary.alignment = members[i].type->alignment;
+  choose_stand_ins (layout->elements, base, layout->type.size);
+  return base != BASE_UNKNOWN;
+}
