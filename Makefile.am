@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
-SUBDIRS = src testsuite
+SUBDIRS = src cmake testsuite
 
 include_HEADERS = include/ffi_plan.h
 pkgconfigdir = $(libdir)/pkgconfig

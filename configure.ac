@@ -57,6 +57,7 @@ AM_CONDITIONAL([ELF], [test "$elf" = yes])
 AC_CONFIG_FILES([
   Makefile
   libffi-plan.pc
+  cmake/Makefile
   src/Makefile
   testsuite/Makefile
 ])
