@@ -1,0 +1,8 @@
+set print frame-arguments none
+break stop_here
+commands
+silent
+backtrace
+continue
+end
+continue
