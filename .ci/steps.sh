@@ -1,0 +1,116 @@
+# shellcheck shell=bash
+# The steps of CI.  Each runs from the top of the tree, under set -e.
+
+top=$PWD
+work=$top/build-ci
+libffi37=$work/libffi-3.7.0
+
+# The differential test's count in all but the main configuration.
+fewer_signatures=SIGNATURES=400
+
+step_install() {
+  local sudo=
+  ((EUID == 0)) || sudo=sudo
+  $sudo dpkg --add-architecture arm64
+  $sudo dpkg --add-architecture i386
+  ./quickstart deps git cmake clang-format clang-tidy shellcheck lua-check \
+    libffcall-dev qemu-user gdb-multiarch \
+    gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libffi-dev:arm64 \
+    gcc-i686-linux-gnu g++-i686-linux-gnu libffi-dev:i386
+}
+
+step_demo() {
+  ./quickstart demo
+}
+
+step_check() {
+  ./quickstart check
+}
+
+step_lint() {
+  .ci/lint
+}
+
+# Configures afresh in the folder $1 of build-ci, and stays there.
+configure_in() {
+  [[ -f $top/configure ]] || autoreconf -i "$top"
+  rm -rf "${work:?}/$1"
+  mkdir "$work/$1"
+  cd "$work/$1" || return
+  "$top/configure" "${@:2}"
+}
+
+# Builds and runs the suite, making sure that the back end is $1.
+run_suite() {
+  grep -x "BACKEND = $1" Makefile
+  make -s
+  make -s check "$fewer_signatures" "${@:2}"
+}
+
+# The same, in the folder $1 for the processor $2.
+configure_for() {
+  local host=$2-linux-gnu multiarch
+  multiarch=$("$host-gcc" -print-multiarch)
+  configure_in "$1" --build=x86_64-linux-gnu --host="$host" \
+    PKG_CONFIG_LIBDIR="/usr/lib/$multiarch/pkgconfig" "${@:3}"
+}
+
+# The source alone, by both compilers.  The three processors have the three
+# back ends.
+step_types() {
+  local strict="-Wall -Wextra -Wconversion -Wstrict-prototypes -Werror"
+  local processor compiler
+  for processor in x86_64 aarch64 i686; do
+    for compiler in "$processor-linux-gnu-gcc" \
+      "clang --target=$processor-linux-gnu"; do
+      configure_for types $processor -q --disable-static CC="$compiler"
+      make -s -C src WARN_CFLAGS="$strict"
+      [[ $processor != x86_64 ]] || make -s -C src/lua WARN_CFLAGS="$strict"
+    done
+  done
+}
+
+step_libffi37() {
+  [[ -f $libffi37/include/ffi.h ]] ||
+    micromamba create -y -q -p "$libffi37" -c conda-forge libffi=3.7.0
+  configure_in libffi37 PKG_CONFIG_PATH="$libffi37/lib/pkgconfig" \
+    LDFLAGS="-Wl,-rpath,$libffi37/lib"
+  run_suite x86_64
+  grep -q '^PASS: libffi/both-plans.c' testsuite/testrun.sum
+}
+
+step_fallback() {
+  configure_in fallback --disable-native
+  run_suite none
+}
+
+step_aarch64() {
+  configure_for aarch64 aarch64
+  run_suite aarch64 RUNTESTFLAGS=--target_board=qemu-aarch64
+}
+
+step_i686() {
+  configure_for i686 i686
+  run_suite none
+}
+
+step_distcheck() {
+  configure_in distcheck
+  make -s distcheck "$fewer_signatures"
+}
+
+# Clones the last commit, so it does not see uncommitted changes.
+step_package() {
+  configure_in package
+  make -s dist
+  "$top/testsuite/package/check-install.sh" libffi-plan-*.tar.gz "$top"
+}
+
+step_bench() {
+  [[ -f build/Makefile ]] || ./quickstart demo
+  make -s -C build/bench bench-programs
+}
+
+step_clean() {
+  git status --porcelain | diff /dev/null -
+}
