@@ -27,6 +27,11 @@
 #define NATIVE 1
 #endif
 
+/* Whether the program runs under an emulator.  */
+#ifndef EMULATED
+#define EMULATED 0
+#endif
+
 #define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])
 
 /* A failed check ends its case.  */
@@ -152,6 +157,15 @@ guarded (const void *value, size_t size)
   char *end;
   guarded_pages (size, &end);
   return value ? memcpy (end - size, value, size) : end - size;
+}
+
+/* Leaves no zeros or earlier values where the library will build its frame. */
+__attribute__ ((noinline, unused)) static void
+spoil_stack (void)
+{
+  char below[4096];
+  memset (below, 0xa5, sizeof below);
+  __asm__ volatile("" : : "r"(below) : "memory");
 }
 
 /* Prepares CIF with the default ABI and plans it.  */

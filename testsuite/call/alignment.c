@@ -1,0 +1,156 @@
+/* Structs that are aligned more, or less, than their members ask.  */
+
+#include "round-trip.h"
+
+/* The compiler must neither trust nor repair an alignment under test, so
+   these see the raw addresses.  */
+void note_result_address (void);
+void *first_memory_argument (void);
+
+#if defined __x86_64__ && NATIVE
+__asm__(".pushsection .text\n"
+        "note_result_address: endbr64\n"
+        "  mov %rdi, result_address(%rip); mov %rdi, %rax; ret\n"
+        "first_memory_argument: endbr64\n"
+        "  lea 8(%rsp), %rax; ret\n"
+        ".popsection");
+#elif defined __aarch64__ && NATIVE
+__asm__(".pushsection .text\n"
+        "note_result_address: hint 34\n"
+        "  adrp x9, result_address; str x8, [x9, :lo12:result_address]; ret\n"
+        "first_memory_argument: hint 34\n"
+        "  ret\n"
+        ".popsection");
+#endif
+
+#if NATIVE
+__attribute__ ((visibility ("hidden"))) void *result_address;
+
+static void
+raw_addresses (void)
+{
+  static _Alignas(256) char value[256];
+  for (unsigned short align = 32; align <= 256; align *= 2)
+    {
+      ffi_type *type
+          = &(ffi_type){ align, align, FFI_TYPE_STRUCT, TYPES (S64) };
+      void *address;
+      CALL (PLAN (PTR, type, type), first_memory_argument, &address,
+            ARGS (value, value));
+      CHECK (address != value && is_aligned (address, align));
+
+      result_address = NULL;
+      CALL (PLAN (type), note_result_address, NULL, NULL);
+      CHECK (result_address && is_aligned (result_address, align));
+      result_address = NULL;
+      CALL (PLAN (type, LONG_DOUBLE, type), note_result_address, NULL,
+            ARGS (value, value));
+      CHECK (result_address && is_aligned (result_address, align));
+    }
+}
+
+static void
+aligned_at_every_depth (void)
+{
+  at_every_depth (raw_addresses);
+}
+
+RECORD (by32, _Alignas(32) long a;);
+RECORD (by64, _Alignas(64) long a; long b;);
+RECORD (odd, long a[3];);
+
+static by64
+take_spaced (odd a, by32 b, odd c, by64 d, long double e)
+{
+  CHECK (a.a[2] == 1 && b.a == 2 && c.a[2] == 1 && e == 5);
+  return d;
+}
+
+static void
+spaced_values (void)
+{
+  ffi_type *three = STRUCT (LONG, LONG, LONG);
+  ffi_type *wide = STRUCT (ALIGNED (LONG, 64), LONG);
+  odd filler = { { 0, 0, 1 } };
+  by64 result;
+  CALL (PLAN (wide, three, PRESET (by32, LONG), three, wide, LONG_DOUBLE),
+        take_spaced, &result,
+        ARGS (&filler, &(by32){ 2 }, &filler, &(by64){ 3, 4 },
+              &(long double){ 5 }));
+  CHECK (result.a == 3 && result.b == 4);
+}
+
+static void
+gaps_between_arguments (void)
+{
+  at_every_depth (spaced_values);
+}
+
+/* On AArch64 the first starts at x1, the next at x2.  */
+typedef struct __attribute__ ((aligned (16)))
+{
+  long a, b;
+} whole16;
+RECORD (member16, _Alignas(16) long a; long b;);
+RECORD (half_empty, _Alignas(16) long a;);
+RECORD (padded_double, _Alignas(16) double a;);
+RECORD (padded_float, _Alignas(8) float a;);
+RECORD (spaced_floats, float a; _Alignas(8) float b;);
+
+ROUND_TRIP (aligned_as_a_whole, whole16, PRESET (whole16, LONG, LONG), b, 4, 5)
+ROUND_TRIP (aligned_member, member16, STRUCT (ALIGNED (LONG, 16), LONG), b, 4,
+            5)
+ROUND_TRIP (padding_word, half_empty, STRUCT (ALIGNED (LONG, 16)), a, 4)
+ROUND_TRIP (double_and_padding, padded_double, STRUCT (ALIGNED (DOUBLE, 16)),
+            a, 4)
+ROUND_TRIP (float_and_padding, padded_float, STRUCT (ALIGNED (FLOAT, 8)), a, 4)
+ROUND_TRIP (padding_between_floats, spaced_floats,
+            STRUCT (FLOAT, ALIGNED (FLOAT, 8)), b, 4, 5)
+
+/* On x86-64 a member off its natural alignment sends the struct to memory.  */
+#define PACKED(name, first, second, second_type)                              \
+  typedef struct __attribute__ ((packed))                                     \
+  {                                                                           \
+    first a;                                                                  \
+    second b;                                                                 \
+  } name##_t;                                                                 \
+  ROUND_TRIP (name, name##_t,                                                 \
+              STRUCT (ALIGNED (sizeof (first) == 1 ? U8 : INT, 1),            \
+                      ALIGNED (second_type, 1)),                              \
+              b, 4, 5)
+
+PACKED (packed_short, char, short, S16)
+PACKED (packed_int, char, int, INT)
+PACKED (packed_float, char, float, FLOAT)
+PACKED (packed_long, int, long, LONG)
+PACKED (packed_double, int, double, DOUBLE)
+PACKED (packed_but_in_place, int, float, FLOAT)
+PACKED (packed_with_a_short_tail, int, char, S8)
+
+int
+main (void)
+{
+  RUN_BOTH (aligned_at_every_depth);
+  RUN_BOTH (gaps_between_arguments);
+  RUN_BOTH (aligned_as_a_whole);
+  RUN_BOTH (aligned_member);
+  RUN_BOTH (padding_word);
+  RUN_BOTH (double_and_padding);
+  RUN_BOTH (float_and_padding);
+  RUN_BOTH (padding_between_floats);
+  RUN_BOTH (packed_short);
+  RUN_BOTH (packed_int);
+  RUN_BOTH (packed_float);
+  RUN_BOTH (packed_long);
+  RUN_BOTH (packed_double);
+  RUN_BOTH (packed_but_in_place);
+  RUN_BOTH (packed_with_a_short_tail);
+  return check_status ();
+}
+#else
+int
+main (void)
+{
+  skip_if_fallback ();
+}
+#endif

@@ -1,0 +1,164 @@
+/* The promises and errors of ffi_call_plan_type_alloc.  */
+
+#include "signature.h"
+
+#define REFUSED(error, size, alignment, ...)                                  \
+  CHECK_EQ (refusal (size, alignment, MEMBERS (__VA_ARGS__),                  \
+                     COUNT_OF (MEMBERS (__VA_ARGS__))),                       \
+            error)
+
+static int
+refusal (size_t size, size_t alignment, const ffi_call_plan_member *members,
+         size_t count)
+{
+  errno = 0;
+  return ffi_call_plan_type_alloc (size, alignment, members, count) ? 0
+                                                                    : errno;
+}
+
+static void
+impossible_size_or_alignment (void)
+{
+  REFUSED (EINVAL, 4, 0, { INT, 0, 1 });
+  REFUSED (EINVAL, 12, 3, { INT, 0, 1 });
+  REFUSED (EINVAL, 6, 4, { INT, 0, 1 });
+  REFUSED (EINVAL, SIZE_MAX, 1, { U8, 0, 1 });
+  /* An ffi_type cannot hold it.  */
+  REFUSED (EINVAL, 1 << 16, 1 << 16, { INT, 0, 1 });
+}
+
+static void
+impossible_members (void)
+{
+  CHECK_EQ (refusal (4, 4, NULL, 1), EINVAL);
+  REFUSED (EINVAL, 4, 4, { NULL, 0, 1 });
+  REFUSED (EINVAL, 4, 4, { VOID, 0, 1 });
+  REFUSED (EINVAL, 8, 4, { INT, 0, 1 }, { NULL, 4, 1 });
+  REFUSED (EINVAL, 4, 4, { &(ffi_type){ 0, 0, FFI_TYPE_STRUCT, NULL }, 0, 1 });
+}
+
+static void
+members_beyond_the_end (void)
+{
+  REFUSED (EINVAL, 4, 4, { S64, 0, 1 });
+  REFUSED (EINVAL, 8, 4, { INT, 5, 1 });
+  REFUSED (EINVAL, 8, 4, { INT, 0, 3 });
+  REFUSED (EINVAL, 8, 4, { INT, 9, 0 });
+  REFUSED (EINVAL, 4, 4, { STRUCT (INT, INT), 0, 1 });
+  /* Each of these wraps around.  */
+  REFUSED (EINVAL, 8, 4, { INT, SIZE_MAX - 3, 2 });
+  REFUSED (EINVAL, 8, 4, { INT, 0, SIZE_MAX / 4 + 2 });
+  REFUSED (EINVAL, 8, 4, { U8, 4, SIZE_MAX });
+}
+
+/* Rather than a call that may be wrong.  */
+static void
+unknown_passing_is_refused (void)
+{
+  REFUSED (ENOTSUP, 8, 8, { &(ffi_type){ 8, 8, 99, NULL }, 0, 1 },
+           { U8, 0, 1 });
+  REFUSED (NATIVE ? 0 : ENOTSUP, 4, 4, { FLOAT, 0, 1 }, { INT, 0, 1 });
+}
+
+RECORD (point, int x; int y;);
+
+static long
+add_up (point value)
+{
+  return value.x + value.y;
+}
+
+static void
+is_a_struct_to_libffi (void)
+{
+  ffi_type *type = LAYOUT (point, { INT, 0, 2 });
+  CHECK (type->type == FFI_TYPE_STRUCT && type->size == sizeof (point)
+         && type->alignment == _Alignof(point));
+
+  size_t offsets[2];
+  CHECK_EQ (
+      ffi_get_struct_offsets (FFI_DEFAULT_ABI, STRUCT (S8, type), offsets),
+      FFI_OK);
+  CHECK_EQ (offsets[1], _Alignof(point));
+
+  ffi_cif cif;
+  long result;
+  checked_plan (&cif, LONG, 1, &type);
+  CHECK_EQ (type->size, sizeof (point));
+  ffi_call (&cif, FFI_FN (add_up), &result, ARGS (&(point){ 40, 2 }));
+  CHECK_EQ (result, 42);
+}
+
+static void
+members_need_not_outlive_it (void)
+{
+  ffi_call_plan_member *members
+      = guarded (MEMBERS ({ INT, 0, 1 }, { INT, 4, 1 }), 2 * sizeof *members);
+  ffi_type *type = checked_type (sizeof (point), _Alignof(point), members, 2);
+  size_t page = (size_t)getpagesize ();
+  CHECK (mprotect ((char *)(members + 2) - page, page, PROT_NONE) == 0);
+
+  long result;
+  ffi_call_plan *plan = PLAN (LONG, type);
+  CALL (plan, add_up, &result, ARGS (&(point){ 40, 2 }));
+  CHECK_EQ (result, 42);
+  ffi_call_plan_free (plan);
+  ffi_call_plan_type_free (type);
+  ffi_call_plan_type_free (NULL);
+}
+
+/* Neither a long array nor a union that doubles at each level is expanded.  */
+static void
+cost_follows_the_members (void)
+{
+  alarm (20);
+  const size_t huge = (size_t)1 << 30;
+  CHECK_EQ (checked_type (huge, 1, MEMBERS ({ U8, 0, huge }), 1)->size, huge);
+
+  ffi_type *type = INT;
+  for (int depth = 0; depth < 10000; depth++)
+    type = LAYOUT (int, { type, 0, 1 }, { type, 0, 1 });
+  ffi_sarg result;
+  CALL (PLAN (INT, type), abs, &result, ARGS (&(int){ -5 }));
+  CHECK_EQ (result, 5);
+}
+
+typedef union
+{
+  float real;
+  int whole;
+} number;
+
+static double
+beside_unknown (number value, int unknown, double real)
+{
+  return value.whole + unknown + real;
+}
+
+/* Another argument may force the plan to fall back.  */
+static void
+survives_a_fallback (void)
+{
+  ffi_type *type = LAYOUT (number, { FLOAT, 0, 1 }, { INT, 0, 1 });
+  ffi_call_plan *plan = PLAN (DOUBLE, type, PRESET (int, INT, S16), DOUBLE);
+  CHECK (falls_back (plan));
+  double result;
+  CALL (
+      plan, beside_unknown, &result,
+      ARGS ((number[2]){ { .whole = 1 } }, (int[2]){ 20 }, &(double){ 300 }));
+  CHECK (result == 321);
+}
+
+int
+main (void)
+{
+  RUN (impossible_size_or_alignment);
+  RUN (impossible_members);
+  RUN (members_beyond_the_end);
+  RUN (unknown_passing_is_refused);
+  RUN (is_a_struct_to_libffi);
+  RUN (members_need_not_outlive_it);
+  RUN (cost_follows_the_members);
+  RUN (survives_a_fallback);
+  return check_status ();
+}
