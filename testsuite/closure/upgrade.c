@@ -1,0 +1,111 @@
+/* The pool grows after the library's file has changed under the process.
+   The arguments are the shared library, and a path for a copy of it.  */
+
+#include <ffi_plan.h>
+
+/* Each case loads a copy of its own.  */
+static __typeof__ (ffi_call_plan_alloc) *loaded_alloc;
+static __typeof__ (ffi_call_plan_closure_alloc) *loaded_closure_alloc;
+#undef ffi_call_plan_alloc
+#undef ffi_call_plan_closure_alloc
+#define ffi_call_plan_alloc loaded_alloc
+#define ffi_call_plan_closure_alloc loaded_closure_alloc
+
+#include "adders.h"
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+static const char *copy;
+static const char *image;
+static size_t image_size;
+
+/* Puts a new file at the copy's path, as a package manager does.  */
+static void
+install (const char *bytes, size_t size)
+{
+  unlink (copy);
+  FILE *file = fopen (copy, "wx");
+  CHECK (file && fwrite (bytes, 1, size, file) == size && fclose (file) == 0);
+}
+
+static void
+delete_it (void)
+{
+  CHECK (unlink (copy) == 0);
+}
+
+static void
+reinstall (void)
+{
+  install (image, image_size);
+}
+
+static void
+install_another_release (void)
+{
+  char *shifted = guarded (NULL, image_size + 8);
+  memcpy (shifted + 8, image, image_size);
+  install (shifted, image_size + 8);
+}
+
+static void
+install_a_short_file (void)
+{
+  install (image, 100);
+}
+
+/* Opening this could block for ever.  */
+static void
+install_a_fifo (void)
+{
+  delete_it ();
+  CHECK (mkfifo (copy, 0600) == 0);
+}
+
+static void (*change) (void);
+static long made_before;
+
+static void
+grow_after_change (void)
+{
+  alarm (60);
+  reinstall ();
+  void *library = dlopen (copy, RTLD_NOW);
+  CHECK (library != NULL);
+  loaded_alloc = dlsym (library, "ffi_call_plan_alloc");
+  loaded_closure_alloc = dlsym (library, "ffi_call_plan_closure_alloc");
+  CHECK (loaded_alloc && loaded_closure_alloc);
+
+  ffi_call_plan *plan = PLAN (LONG, LONG);
+  struct adder *before = new_adders (plan, made_before);
+  change ();
+  new_adders (plan, MANY);
+  check_adders (before, made_before);
+}
+
+#define AFTER(function)                                                       \
+  (change = (function), made_before = 0,                                      \
+   check_run (#function ", before any closure", grow_after_change),           \
+   made_before = MANY, check_run (#function ", later", grow_after_change))
+
+int
+main (int argc, char **argv)
+{
+  CHECK_EQ (argc, 3);
+  copy = argv[2];
+  struct stat status;
+  int fd = open (argv[1], O_RDONLY);
+  CHECK (fd >= 0 && fstat (fd, &status) == 0);
+  image_size = (size_t)status.st_size;
+  image = mmap (NULL, image_size, PROT_READ, MAP_PRIVATE, fd, 0);
+  CHECK (image != MAP_FAILED && close (fd) == 0);
+
+  AFTER (delete_it);
+  AFTER (reinstall);
+  AFTER (install_another_release);
+  AFTER (install_a_short_file);
+  AFTER (install_a_fifo);
+  unlink (copy);
+  return check_status ();
+}
