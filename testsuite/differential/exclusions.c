@@ -1,0 +1,102 @@
+/* The signatures that are left out, and why.  */
+
+#include "model.h"
+
+/* A value and its place in a signature.  */
+struct use
+{
+  const struct type *type;
+  bool is_result, is_variadic;
+  size_t registers; /* no fewer than the integer registers already taken */
+};
+
+#ifdef __x86_64__
+/* Where clang 14 and gcc disagree, the library follows gcc.  */
+static bool
+clang_differs (struct use use)
+{
+  const struct type *type = use.type;
+  /* It splits a 128-bit integer between r9 and the stack, and aligns one on
+     the stack to 8.  */
+  if (type->code == CODE_SINT128 || type->code == CODE_UINT128)
+    return use.registers > 4;
+  /* It passes a struct with a flexible array in memory.  Under packing it
+     checks the alignment of nested aggregates and of every array element,
+     where gcc checks scalars and first elements.  It may take a union for one
+     of its structs, and drop what lies beside that struct's last float.  */
+  return type->size <= 16
+         && type->traits
+                & (HAS_FLEXIBLE | HAS_PACKED_NESTING
+                   | HAS_FLOAT_STRUCT_IN_UNION);
+}
+
+/* gcc 12's va_arg may crash: it reads a pair of saved integer registers with
+   an instruction that needs 16-byte alignment.  */
+static bool
+gcc_fails (struct use use)
+{
+  return use.is_variadic && is_aggregate (use.type) && use.type->size == 16
+         && use.type->align == 16 && use.type->traits & HAS_INTEGER;
+}
+
+/* libffi 3.4.4 spoils xmm0 when a split struct takes the last integer
+   register, and every release misses that a struct may return in st0.  */
+static bool
+libffi_fails (struct use use)
+{
+  const struct type *type = use.type;
+  if (!is_aggregate (type) || type->size > 16)
+    return false;
+  if (use.is_result)
+    return type->traits & HAS_LONG_DOUBLE;
+  return type->size > 8 && type->traits & HAS_INTEGER
+         && type->traits & HAS_FLOAT && use.registers >= 5;
+}
+#elif defined __aarch64__
+/* clang 14 returns a 4-byte vector in v0, and gcc in w0.  */
+static bool
+clang_differs (struct use use)
+{
+  return use.is_result && use.type->code == CODE_VECTOR && use.type->size < 8;
+}
+#define gcc_fails(use) false
+
+/* libffi 3.4.4 overruns its frame with copies of large structs.  */
+static bool
+libffi_fails (struct use use)
+{
+  return !use.is_result && is_aggregate (use.type) && use.type->size > 16;
+}
+#else
+#define clang_differs(use) false
+#define gcc_fails(use) false
+#define libffi_fails(use) false
+#endif
+
+static bool
+is_left_out (__attribute__ ((unused)) struct use use, bool for_clang)
+{
+  return (for_clang && clang_differs (use)) || (!for_clang && gcc_fails (use))
+         || (!NATIVE && libffi_fails (use));
+}
+
+bool
+is_excluded (const struct signature *signature, bool for_clang)
+{
+  struct use use = { .type = signature->result, .is_result = true };
+  if (is_left_out (use, for_clang))
+    return true;
+  size_t registers = is_aggregate (use.type)
+                     && (use.type->size > 16
+                         || use.type->traits & (HAS_PACKED | HAS_LONG_DOUBLE));
+  for (unsigned i = 0; i < signature->count; i++)
+    {
+      const struct type *type = signature->args[i];
+      use = (struct use){ type, false, i >= signature->fixed, registers };
+      if (is_left_out (use, for_clang))
+        return true;
+      if (type->size <= 16 && type->traits & HAS_INTEGER)
+        registers += (type->size + 7) / 8;
+    }
+  return false;
+}

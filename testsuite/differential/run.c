@@ -1,0 +1,458 @@
+/* Runs each signature of a compiled batch three ways: compiled code to
+   compiled code, which shows what is right; through a plan; and into a
+   closure.  */
+
+#include "model.h"
+#include "probe.h"
+#include <dlfcn.h>
+#include <setjmp.h>
+#include <stdarg.h>
+
+typedef void function (void);
+typedef void invoker (ffi_call_plan *, function *, void *, void **);
+typedef void handler (ffi_cif *, void *, void **, void *);
+
+struct compiled
+{
+  function *callee;
+  void (*caller) (function *fn, void *result, void **args);
+};
+
+#if NATIVE && defined __x86_64__
+#define AMD64 1
+#else
+#define AMD64 0
+#endif
+
+enum
+{
+  RESULT = MAX_ARGS, /* its index among the values */
+  AVALUE,            /* and one more guarded page */
+  FILLER = 0xa5,
+  MAX_REPORTS = 5,
+  X87_EMPTY = 0x5555
+};
+
+struct probe outer, inner;
+
+/* The signature under test.  */
+static const struct signature *signature;
+static ffi_cif cif;
+static ffi_call_plan *plan;
+static struct probe reference; /* what the compiler did */
+static _Alignas(64) unsigned char values[RESULT + 1][MAX_SIZE];
+
+/* The step under way.  */
+static const char *step;
+static bool through_plan;
+static unsigned arrivals;
+static char complaint[200];
+static sigjmp_buf failure;
+
+static struct
+{
+  char *start, *end;
+} pages[AVALUE + 1];
+
+#define EXPECT(condition, ...) ((condition) ? (void)0 : complain (__VA_ARGS__))
+
+__attribute__ ((noreturn, format (printf, 1, 2))) static void
+complain (const char *format, ...)
+{
+  va_list args;
+  va_start (args, format);
+  vsnprintf (complaint, sizeof complaint, format, args);
+  va_end (args);
+  siglongjmp (failure, 1);
+}
+
+static void
+crashed (int number)
+{
+  complain ("signal %d", number);
+}
+
+static struct type *
+type_of (unsigned index)
+{
+  return index == RESULT ? signature->result : signature->args[index];
+}
+
+static void
+expect_value (unsigned index, const void *actual)
+{
+  const struct type *type = type_of (index);
+  const unsigned char *bytes = actual;
+  for (size_t i = 0; i < type->size; i++)
+    if ((bytes[i] ^ values[index][i]) & type->mask[i])
+      {
+        char name[16] = "the result";
+        if (index != RESULT)
+          snprintf (name, sizeof name, "a%u", index);
+        complain ("byte %zu of %s is %#x, not %#x", i, name, bytes[i],
+                  values[index][i]);
+      }
+}
+
+static void
+expect_filler (const char *start, const char *end)
+{
+  for (; start < end; start++)
+    EXPECT ((unsigned char)*start == FILLER, "wrote outside the result");
+}
+
+/* An integer value as 64 bits.  */
+static uint64_t
+extended (unsigned index)
+{
+  const struct type *type = type_of (index);
+  uint64_t value = 0;
+  memcpy (&value, values[index], type->size);
+  uint64_t sign = is_signed (type) ? (uint64_t)1 << (8 * type->size - 1) : 0;
+  return (value ^ sign) - sign;
+}
+
+static void
+choose_value (unsigned index)
+{
+  for (size_t i = 0; i < type_of (index)->size; i += 8)
+    {
+      uint64_t bits = random_bits ();
+#ifdef __i386__
+      /* No NaNs: the x87 changes some of those that pass through it.  */
+      bits &= ~0x4000000040000000U;
+#endif
+      memcpy (&values[index][i], &bits, sizeof bits);
+    }
+}
+
+/* Returns a function that calls TARGET through PROBE.  */
+static function *
+probed (struct probe *probe, function *target)
+{
+#if NATIVE
+  *probe = (struct probe){ .target = target };
+  for (size_t i = 0; i < PROBE_PRESERVED; i++)
+    probe->lent[i] = random_bits ();
+  if (probe == &inner)
+    return inner_entry;
+  probe->spoil_count = random_bits ();
+  return outer_entry;
+#else
+  (void)probe;
+  return target;
+#endif
+}
+
+/* What both probes must have seen, with the library between them.  */
+static void
+expect_conventions (uint64_t x87_after)
+{
+  for (size_t i = 0; i < PROBE_PRESERVED; i++)
+    EXPECT (outer.kept[i] == outer.lent[i], "preserved register %zu changed",
+            i);
+  EXPECT (outer.sp == outer.sp_after, "the stack pointer moved");
+  EXPECT ((uintptr_t)inner.sp % 16 == 0, "the stack is misaligned");
+  EXPECT (!AMD64 || inner.x87 == X87_EMPTY, "the x87 stack is in use");
+  EXPECT (!AMD64 || outer.x87_after == x87_after, "the x87 stack is wrong");
+}
+
+/* Integers travel in order through the registers and then the stack, so each
+   must be found, extended, after the one before.  */
+static void
+expect_extended_args (void)
+{
+  size_t words = PROBE_ARG_REGISTERS;
+  size_t at = 0;
+  for (unsigned i = 0; i < signature->count; i++)
+    {
+      const struct type *type = type_of (i);
+      words += (type->size + type->align + 6) / 8;
+      if (!is_integer (type))
+        continue;
+      uint64_t word;
+      do
+        {
+          EXPECT (at < words, "a%u is not extended to 64 bits", i);
+          word = at < PROBE_ARG_REGISTERS ? inner.args[at]
+                                          : inner.sp[at - PROBE_ARG_REGISTERS];
+          at++;
+        }
+      while (word != extended (i));
+    }
+}
+
+/* Checks the arguments, then overwrites them, as their receiver may.  */
+static void
+consume_args (void **args)
+{
+  arrivals++;
+  for (unsigned i = 0; i < signature->count; i++)
+    expect_value (i, args[i]);
+  for (unsigned i = 0; i < signature->count; i++)
+    if (type_of (i)->size)
+      memset (args[i], FILLER, type_of (i)->size);
+}
+
+/* Every callee calls this with the addresses of its arguments.  */
+void *received (int unused, ...);
+
+void *
+received (int unused, ...)
+{
+  void *args[MAX_ARGS] = { NULL };
+  va_list list;
+  va_start (list, unused);
+  for (unsigned i = 0; i < signature->count; i++)
+    if (type_of (i) != &void_type)
+      args[i] = va_arg (list, void *);
+  va_end (list);
+  if (NATIVE && through_plan)
+    expect_extended_args ();
+  consume_args (args);
+  errno = EDOM;
+  return values[RESULT];
+}
+
+static void
+handle (ffi_cif *given, void *rvalue, void **avalue, void *user_data)
+{
+  const struct type *result = signature->result;
+  EXPECT (given == &cif && user_data == &plan, "wrong cif or user data");
+  /* A larger one is the caller's, which gcc aligns to no more than 16.  */
+  size_t align = result->align < 16 ? result->align : 16;
+  EXPECT (rvalue != NULL && (uintptr_t)rvalue % align == 0,
+          "the result buffer is at %p", rvalue);
+  for (unsigned i = 0; NATIVE && i < signature->count; i++)
+    EXPECT ((uintptr_t)avalue[i] % type_of (i)->align == 0,
+            "a%u is misaligned", i);
+
+  /* The result goes first, to show that it overlaps no argument.  libffi's
+     own closures want a whole ffi_arg.  */
+  ffi_arg whole = is_integer (result) ? (ffi_arg)extended (RESULT) : 0;
+  if (!NATIVE && is_integer (result))
+    memcpy (rvalue, &whole, sizeof whole);
+  memcpy (rvalue, values[RESULT], result->size);
+  consume_args (avalue);
+  memset (avalue, FILLER, signature->count * sizeof *avalue);
+  errno = EDOM;
+}
+
+/* SIZE bytes at either edge of guarded page INDEX.  */
+static void *
+place (unsigned index, size_t size, bool at_end)
+{
+  return at_end ? pages[index].end - size : pages[index].start;
+}
+
+/* Gives the arguments new values.  Returns their addresses.  */
+static void **
+begin (const char *name, bool at_end)
+{
+  step = name;
+  arrivals = 0;
+  through_plan = false;
+  void **args = place (AVALUE, signature->count * sizeof *args, at_end);
+  for (unsigned i = 0; i < signature->count; i++)
+    {
+      size_t size = type_of (i)->size;
+      choose_value (i);
+      args[i] = memcpy (place (i, size, at_end), values[i], size);
+    }
+  choose_value (RESULT);
+  errno = 0;
+  return args;
+}
+
+static void
+expect_arrival (void)
+{
+  EXPECT (arrivals == 1, "the function ran %u times", arrivals);
+  EXPECT (errno == EDOM, "errno was lost");
+}
+
+static void
+call_from_compiled (const struct compiled *compiled, const char *name,
+                    function *fn)
+{
+  void **args = begin (name, true);
+  void *result = place (RESULT, signature->result->size, true);
+  spoil_stack ();
+  compiled->caller (fn, result, args);
+  expect_arrival ();
+  expect_value (RESULT, result);
+}
+
+static void
+inline_invoke (ffi_call_plan *its_plan, function *fn, void *rvalue,
+               void **avalue)
+{
+  ffi_call_plan_invoke (its_plan, fn, rvalue, avalue);
+}
+
+static void
+expect_result (const char *rvalue, size_t room)
+{
+  const struct type *type = signature->result;
+  expect_value (RESULT, rvalue);
+  if (is_integer (type))
+    EXPECT (*(const ffi_arg *)rvalue == (ffi_arg)extended (RESULT),
+            "the result is not extended");
+  size_t written = AMD64 && type == &scalars[LONG_DOUBLE] ? 10 : room;
+  expect_filler (pages[RESULT].start, rvalue);
+  expect_filler (rvalue + written, pages[RESULT].end);
+}
+
+static void
+call_through_plan (function *callee, const char *name, invoker *invoke,
+                   bool discard)
+{
+  const struct type *type = signature->result;
+  /* libffi itself reads and writes past the ends of some values.  */
+  bool at_end = NATIVE && chance (75);
+  void **args = begin (name, at_end);
+  through_plan = true;
+  size_t room = type->size;
+  if (is_integer (type) && room < sizeof (ffi_arg))
+    room = sizeof (ffi_arg);
+  char *rvalue = discard ? NULL : place (RESULT, room, at_end);
+  memset (pages[RESULT].start, FILLER,
+          (size_t)(pages[RESULT].end - pages[RESULT].start));
+
+  invoke = (invoker *)probed (&outer, (function *)invoke);
+  callee = probed (&inner, callee);
+  /* Bits beyond a result are undefined.  */
+  if (type->size < 8)
+    inner.spoil_result = random_bits () << 8 * type->size;
+  spoil_stack ();
+  invoke (plan, callee, rvalue, args);
+
+  expect_arrival ();
+  if (rvalue)
+    expect_result (rvalue, room);
+  for (unsigned i = 0; i < signature->count; i++)
+    {
+      size_t size = type_of (i)->size;
+      EXPECT (args[i] == place (i, size, at_end), "avalue[%u] changed", i);
+      EXPECT (memcmp (args[i], values[i], size) == 0, "a%u changed", i);
+      EXPECT (!AMD64 || (uintptr_t)inner.sp % type_of (i)->align == 0,
+              "the stack is misaligned for a%u", i);
+    }
+  if (NATIVE)
+    expect_conventions (X87_EMPTY);
+  EXPECT (
+      !AMD64 || (uint8_t)inner.vector_count == (uint8_t)reference.vector_count,
+      "%%al is %d, not %d", (uint8_t)inner.vector_count,
+      (uint8_t)reference.vector_count);
+}
+
+static void
+call_closure (const struct compiled *compiled)
+{
+  const struct type *type = signature->result;
+  void *code;
+  step = "closure";
+  ffi_call_plan_closure *closure = ffi_call_plan_closure_alloc (
+      plan, (handler *)probed (&inner, (function *)handle), &plan, &code);
+  EXPECT (closure != NULL, "no closure");
+  inner.spoil_result = random_bits ();
+  call_from_compiled (compiled, step, probed (&outer, (function *)code));
+  ffi_call_plan_closure_free (closure);
+  if (!NATIVE)
+    return;
+
+  expect_conventions (reference.x87_after);
+  EXPECT (!is_integer (type) || outer.result == extended (RESULT),
+          "the result is not extended");
+  if (AMD64 && is_aggregate (type) && type->size > 16)
+    EXPECT (outer.result == outer.args[0],
+            "%%rax is not the result's address");
+}
+
+static void
+run_signature (const struct compiled *compiled)
+{
+  static ffi_type *types[MAX_ARGS];
+  /* Over-aligned values must be right at every depth.  */
+  volatile char depth[1 + 16 * random_below (4)];
+  depth[0] = 0;
+  (void)depth;
+
+  step = "planning";
+  prepare_cif (&cif, types, signature);
+  plan = ffi_call_plan_alloc (&cif);
+  EXPECT (plan != NULL, "no plan");
+  EXPECT ((ffi_call_plan_get_kind (plan) != FFI_CALL_PLAN_FALLBACK) == NATIVE,
+          "wrong kind of plan");
+
+  call_from_compiled (compiled, "the compiler against itself",
+                      probed (&inner, compiled->callee));
+  reference = inner;
+
+  function *callee = compiled->callee;
+  call_through_plan (callee, "inline call", inline_invoke, false);
+  call_through_plan (callee, "exported call", ffi_call_plan_invoke, false);
+  call_through_plan (callee, "inline call, no rvalue", inline_invoke, true);
+  call_through_plan (callee, "exported call, no rvalue", ffi_call_plan_invoke,
+                     true);
+  call_closure (compiled);
+}
+
+static bool
+passes (const struct compiled *compiled)
+{
+  if (sigsetjmp (failure, 1))
+    return false;
+  run_signature (compiled);
+  return true;
+}
+
+static void
+report (const char *title, size_t index)
+{
+  printf ("%s, signature %zu: %s: %s\n", title, index, step, complaint);
+  print_signature (stdout, signature);
+  char moves[8192] = "";
+  if (plan)
+    ffi_call_plan_describe (plan, moves, sizeof moves);
+  puts (moves);
+}
+
+static void
+catch_crashes (void)
+{
+  static char stack[1 << 16];
+  const stack_t alternate = { .ss_sp = stack, .ss_size = sizeof stack };
+  const struct sigaction action
+      = { .sa_handler = crashed, .sa_flags = SA_ONSTACK };
+  const int numbers[] = { SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGABRT };
+  CHECK (sigaltstack (&alternate, NULL) == 0);
+  for (size_t i = 0; i < COUNT_OF (numbers); i++)
+    CHECK (sigaction (numbers[i], &action, NULL) == 0);
+}
+
+/* Returns the number of failures.  */
+size_t
+run_batch (const char *library, const char *title,
+           const struct signature *signatures, size_t count)
+{
+  void *loaded = dlopen (library, RTLD_NOW);
+  if (!loaded)
+    check_failed (__FILE__, __LINE__, dlerror ());
+  const struct compiled *compiled = dlsym (loaded, "compiled");
+  CHECK (compiled != NULL);
+  for (size_t i = 0; i < COUNT_OF (pages); i++)
+    pages[i].start = guarded_pages (MAX_SIZE, &pages[i].end);
+  catch_crashes ();
+
+  size_t failures = 0;
+  for (size_t i = 0; i < count; i++)
+    {
+      signature = &signatures[i];
+      plan = NULL;
+      if (!passes (&compiled[i]) && ++failures <= MAX_REPORTS)
+        report (title, i);
+      ffi_call_plan_free (plan);
+    }
+  return failures;
+}
