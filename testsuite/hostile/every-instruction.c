@@ -79,7 +79,7 @@ step_across (const struct crossing *crossing)
 static void
 compiled_signatures (void)
 {
-  for_each_crossing (step_across);
+  for_each_unwindable_crossing (step_across);
 }
 
 static void

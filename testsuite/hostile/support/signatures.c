@@ -252,6 +252,29 @@ static ffi_type *const integers_first[] = {
 static ffi_type *const floats_first[]
     = { &ffi_type_double, &ffi_type_float, &ffi_type_pointer };
 
+enum
+{
+  MOST_ELEMENTS = 80
+};
+
+/* An array in a struct, or a pair whose words may differ in bank.  */
+static ffi_type *
+random_struct (unsigned *seed, ffi_type *type, ffi_type **elements)
+{
+  static ffi_type *const lanes[] = { &ffi_type_uint8, &ffi_type_uint8,
+                                     &ffi_type_float, &ffi_type_double };
+  ffi_type *lane = lanes[rand_r (seed) % COUNT_OF (lanes)];
+  size_t most_bytes = rand_r (seed) % 3 ? 16 : MOST_ELEMENTS;
+  size_t count = 1 + rand_r (seed) % (most_bytes / lane->size);
+  for (size_t i = 0; i < count; i++)
+    elements[i] = lane;
+  if (count == 2 && lane->size == 8 && rand_r (seed) % 2)
+    elements[0] = &ffi_type_sint64;
+  elements[count] = NULL;
+  *type = (ffi_type){ .type = FFI_TYPE_STRUCT, .elements = elements };
+  return type;
+}
+
 void
 generate_crossings (void (*test) (const struct crossing *))
 {
@@ -280,6 +303,13 @@ generate_crossings (void (*test) (const struct crossing *))
         .types = types,
         .nargs = nargs,
       };
+
+      ffi_type structs[2], *elements[2][MOST_ELEMENTS + 1];
+      if (n % 3 == 1)
+        signature.rtype = random_struct (&seed, &structs[0], elements[0]);
+      if (nargs && n % 5 == 1)
+        types[rand_r (&seed) % nargs]
+            = random_struct (&seed, &structs[1], elements[1]);
       test_route (&signature, rand_r (&seed) % ROUTE_CLOSURE, test);
     }
 }
