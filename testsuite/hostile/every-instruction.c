@@ -12,13 +12,14 @@
 static const struct crossing *stepped;
 static struct step entry; /* the first instruction in the library */
 static bool entered;
+static int frames_left; /* wrong tables can lead in a circle */
 
 static _Unwind_Reason_Code
 compare_with_entry (struct _Unwind_Context *frame, void *verdict)
 {
   const char **fault = verdict;
   if (_Unwind_GetIP (frame) != entry.return_address)
-    return _URC_NO_REASON;
+    return --frames_left ? _URC_NO_REASON : _URC_END_OF_STACK;
 
   *fault = NULL;
   if (_Unwind_GetCFA (frame) != entry.caller_sp)
@@ -53,6 +54,7 @@ check_step (const struct step *step)
   entered = true;
 
   const char *fault = "unwinding does not reach the caller";
+  frames_left = 32;
   _Unwind_Backtrace (compare_with_entry, &fault);
   if (!fault && stepped->native && !frame_chain_is_whole (step))
     fault = "the frame pointer chain is broken";
