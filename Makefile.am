@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
-SUBDIRS = src cmake testsuite
+SUBDIRS = src cmake bench testsuite
 
 include_HEADERS = include/ffi_plan.h
 pkgconfigdir = $(libdir)/pkgconfig

@@ -54,8 +54,15 @@ elf=no
 FFIPLAN_IF_TARGET([__ELF__], [elf=yes])
 AM_CONDITIONAL([ELF], [test "$elf" = yes])
 
+dnl Only the benchmark uses libffcall.
+AC_CHECK_LIB([ffcall], [ffcall_get_version],
+  [FFCALL_CFLAGS=-DHAVE_FFCALL FFCALL_LIBS=-lffcall])
+AC_SUBST([FFCALL_CFLAGS])
+AC_SUBST([FFCALL_LIBS])
+
 AC_CONFIG_FILES([
   Makefile
+  bench/Makefile
   libffi-plan.pc
   cmake/Makefile
   src/Makefile

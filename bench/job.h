@@ -1,0 +1,78 @@
+/* A row made ready for every contestant, and the loops that run it.  */
+
+#ifndef BENCH_JOB_H
+#define BENCH_JOB_H
+
+#include "row.h"
+#include <ffi_plan.h>
+
+/* libffi's own plans, from a library that is loaded by its path.  */
+struct peer
+{
+  ffi_status (*prep_cif) (ffi_cif *, ffi_abi, unsigned, ffi_type *,
+                          ffi_type **);
+  void *(*alloc) (ffi_cif *);
+  invoker *invoke;
+  void (*free) (void *);
+};
+extern struct peer peer;
+
+struct job
+{
+  _Alignas(64) char result[sizeof (struct bytes64)];
+  const struct row *row;
+  ffi_cif cif;
+  ffi_cif peer_cif;
+  ffi_call_plan *plan;
+  void *peer_plan;
+  void *avalue[MOST_ARGS];
+  bool has_large_struct;
+
+  /* Functions with the row's signature.  */
+  void *plan_closure;
+  void *libffi_closure;
+  void *ffcall_closure;
+};
+
+enum contestant
+{
+  DIRECT,
+  STUB,
+  PLAN,
+  EXPORTED,
+  FFI_CALL,
+  PEER_PLAN,
+  AVCALL,
+  PLAN_ALLOC,
+  PEER_ALLOC,
+  PLAN_CLOSURE,
+  LIBFFI_CLOSURE,
+  FFCALL_CLOSURE,
+  PLAN_CLOSURE_ALLOC,
+  LIBFFI_CLOSURE_ALLOC,
+  CONTESTANTS
+};
+
+extern const char *const contestant_names[CONTESTANTS];
+
+/* The library's function, through a pointer, as libffi's plans are.  */
+extern void (*exported_invoke) (ffi_call_plan *, function *, void *, void **);
+
+/* Does the contestant's work on SUBJECT, TIMES times.  */
+typedef void loop (void *subject, size_t times);
+
+__attribute__ ((noreturn, format (printf, 1, 2))) void die (const char *format,
+                                                            ...);
+
+void load_peer (const char *path);
+void prepare_plans (struct job *job, const struct row *row);
+
+void prepare_closures (struct job *job);
+
+/* Does both, and checks each contestant's result.  */
+void prepare_job (struct job *job, const struct row *row);
+
+/* NULL if the contestant is absent or cannot express the job.  */
+loop *loop_for (const struct job *job, enum contestant contestant);
+
+#endif
