@@ -105,7 +105,7 @@ prepare_cif (ffi_cif *cif, ffi_type **types, const struct signature *signature)
       traits |= signature->args[i]->traits;
     }
 
-  if (traits & HAS_FOREIGN_CODE)
+  if (traits & HAS_UNPREPARABLE)
     *cif = (ffi_cif){ .abi = FFI_DEFAULT_ABI,
                       .nargs = count,
                       .arg_types = types,

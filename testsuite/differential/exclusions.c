@@ -1,4 +1,5 @@
-/* The signatures that are left out, and why.  */
+/* The signatures that are left out, and why.  Where clang 14 and gcc disagree,
+   the library follows gcc, and only clang's batches lose the signature.  */
 
 #include "model.h"
 
@@ -11,23 +12,27 @@ struct use
 };
 
 #ifdef __x86_64__
-/* Where clang 14 and gcc disagree, the library follows gcc.  */
 static bool
 clang_differs (struct use use)
 {
   const struct type *type = use.type;
-  /* It splits a 128-bit integer between r9 and the stack, and aligns one on
+  /* clang splits a 128-bit integer between r9 and the stack, and aligns one on
      the stack to 8.  */
   if (type->code == CODE_SINT128 || type->code == CODE_UINT128)
     return use.registers > 4;
-  /* It passes a struct with a flexible array in memory.  Under packing it
-     checks the alignment of nested aggregates and of every array element,
-     where gcc checks scalars and first elements.  It may take a union for one
-     of its structs, and drop what lies beside that struct's last float.  */
-  return type->size <= 16
-         && type->traits
-                & (HAS_FLEXIBLE | HAS_PACKED_NESTING
-                   | HAS_FLOAT_STRUCT_IN_UNION);
+  unsigned traits
+      /* It passes these in memory.  */
+      = HAS_FLEXIBLE
+        /* It has these in registers at times.  */
+        | HAS_LONE_REAL
+        /* It checks the alignment of nested aggregates and of every array
+           element, where gcc checks scalars and first elements.  */
+        | HAS_PACKED_NESTING
+        /* It may drop what overlaps the padding after the struct's float.  */
+        | HAS_FLOAT_STRUCT_IN_UNION
+        /* It crashes on one that follows a float.  */
+        | HAS_EMPTY_ARRAY;
+  return type->size <= 16 && type->traits & traits;
 }
 
 /* gcc 12's va_arg may crash: it reads a pair of saved integer registers with
@@ -53,13 +58,35 @@ libffi_fails (struct use use)
          && type->traits & HAS_FLOAT && use.registers >= 5;
 }
 #elif defined __aarch64__
-/* clang 14 returns a 4-byte vector in v0, and gcc in w0.  */
+static bool
+is_tiny_vector (const struct type *type)
+{
+  return type->code == CODE_VECTOR && type->size < 8;
+}
+
 static bool
 clang_differs (struct use use)
 {
-  return use.is_result && use.type->code == CODE_VECTOR && use.type->size < 8;
+  const struct type *type = use.type;
+  /* clang 14 returns these in v0 rather than w0, and passes that of one float
+     in a register rather than on the stack.  */
+  if (is_tiny_vector (type))
+    return use.is_result || type->traits & HAS_LONE_REAL;
+  /* On the stack it aligns an aggregate of 16-byte floats or vectors to 16
+     even if they are packed.  */
+  return !use.is_result && type->traits & HAS_PACKED && type->align < 16
+         && type->size % 16 == 0 && type->size <= 64
+         && !(type->traits & HAS_INTEGER);
 }
-#define gcc_fails(use) false
+
+/* gcc 12 puts a vector of one float on the stack, but its va_arg looks in the
+   registers.  */
+static bool
+gcc_fails (struct use use)
+{
+  return use.is_variadic && is_tiny_vector (use.type)
+         && use.type->traits & HAS_LONE_REAL;
+}
 
 /* libffi 3.4.4 overruns its frame with copies of large structs.  */
 static bool

@@ -26,7 +26,7 @@ enum
 /* What a type is, or holds at any depth.  */
 enum trait
 {
-  HAS_FOREIGN_CODE = 1 << 0, /* one that ffi_prep_cif may abort on */
+  HAS_UNPREPARABLE = 1 << 0, /* what ffi_prep_cif may crash on */
   HAS_BIT_FIELD = 1 << 1,
   HAS_PACKED = 1 << 2,
   HAS_FLEXIBLE = 1 << 3,
@@ -35,7 +35,9 @@ enum trait
   HAS_LONG_DOUBLE = 1 << 6,
   HAS_PACKED_NESTING = 1 << 7, /* an aggregate or array in a packed one, or an
                                   array of packed ones */
-  HAS_FLOAT_STRUCT_IN_UNION = 1 << 8
+  HAS_LONE_REAL = 1 << 8,      /* a vector of one float or double */
+  HAS_EMPTY_ARRAY = 1 << 9,    /* an array of empty structs */
+  HAS_FLOAT_STRUCT_IN_UNION = 1 << 10
 };
 
 struct member
@@ -106,7 +108,7 @@ enum scalar
   SINT128,
   UINT128,
   FIRST_VECTOR,
-  SCALARS = FIRST_VECTOR + 10
+  SCALARS = FIRST_VECTOR + 15
 };
 extern struct type scalars[SCALARS], aggregates[AGGREGATES];
 extern struct type void_type, empty_type;

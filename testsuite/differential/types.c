@@ -15,12 +15,12 @@
 #define INT128(c_name, type_code)                                             \
   {                                                                           \
     .name = #c_name, .code = (type_code), .size = 16, .align = 16,            \
-    .traits = HAS_INTEGER | HAS_FOREIGN_CODE                                  \
+    .traits = HAS_INTEGER | HAS_UNPREPARABLE                                  \
   }
 #define VECTOR(c_name, part, bytes)                                           \
   {                                                                           \
     .name = #c_name, .code = CODE_VECTOR, .size = (bytes), .align = (bytes),  \
-    .traits = HAS_FOREIGN_CODE | ((bytes) < 8 ? HAS_INTEGER : HAS_FLOAT),     \
+    .traits = HAS_UNPREPARABLE | ((bytes) < 8 ? HAS_INTEGER : HAS_FLOAT),     \
     .lane = &scalars[part]                                                    \
   }
 
@@ -40,7 +40,7 @@ struct type scalars[SCALARS] = {
   [COMPLEX_FLOAT] = COMPLEX (float, FLOAT, HAS_FLOAT),
   [COMPLEX_DOUBLE] = COMPLEX (double, DOUBLE, HAS_FLOAT),
   [COMPLEX_LONG_DOUBLE] = COMPLEX (long double, LONG_DOUBLE, HAS_LONG_DOUBLE),
-  [PLAIN_INT] = BASIC (signed, FFI_TYPE_INT, HAS_INTEGER | HAS_FOREIGN_CODE, ),
+  [PLAIN_INT] = BASIC (signed, FFI_TYPE_INT, HAS_INTEGER | HAS_UNPREPARABLE, ),
   [COMPLEX_SINT16] = COMPLEX (short, SINT16, HAS_INTEGER),
   [COMPLEX_SINT32] = COMPLEX (int, SINT32, HAS_INTEGER),
   [SINT128] = INT128 (__int128_t, CODE_SINT128),
@@ -55,6 +55,11 @@ struct type scalars[SCALARS] = {
   VECTOR (v2si, UINT32, 8),
   VECTOR (v4qi, SINT8, 4),
   VECTOR (v2hi, UINT16, 4),
+  VECTOR (v2qi, UINT8, 2),
+  VECTOR (v1df, DOUBLE, 8),
+  VECTOR (v1di, SINT64, 8),
+  VECTOR (v1sf, FLOAT, 4),
+  VECTOR (v1si, SINT32, 4),
 };
 
 struct type aggregates[AGGREGATES];
@@ -207,6 +212,13 @@ inherit_traits (struct type *type)
         own |= HAS_FLOAT_STRUCT_IN_UNION;
       /* An element list cannot tell these.  */
       type->by_offsets |= own != 0;
+      if (inner == &empty_type && member->count > 1)
+        own |= HAS_EMPTY_ARRAY;
+#ifdef __aarch64__
+      /* libffi follows the first element of an empty struct there.  */
+      if (inner == &empty_type)
+        own |= HAS_UNPREPARABLE;
+#endif
       type->traits |= own | inner->traits;
 
       /* gcc treats some bit-fields as whole integers, which packing can
@@ -251,7 +263,13 @@ void
 make_types (void)
 {
   for (size_t i = 0; i < SCALARS; i++)
-    mask_scalar (&scalars[i]);
+    {
+      struct type *type = &scalars[i];
+      mask_scalar (type);
+      if (type->lane && type->lane->size == type->size
+          && !is_integer (type->lane))
+        type->traits |= HAS_LONE_REAL;
+    }
   for (size_t i = 0; i < AGGREGATES; i++)
     {
       /* The rules are thickest for what may fit in registers.  */

@@ -123,6 +123,17 @@ cost_follows_the_members (void)
   CHECK_EQ (result, 5);
 }
 
+/* GNU C has empty structs.  libffi walks whatever it is given.  */
+static void
+empty_layout_in_a_plain_struct (void)
+{
+  ffi_type *empty = checked_type (0, 1, NULL, 0);
+  ffi_sarg result;
+  CALL (PLAN (INT, PRESET (int, empty, INT)), abs, &result,
+        ARGS ((int[2]){ -5 }));
+  CHECK_EQ (result, 5);
+}
+
 typedef union
 {
   float real;
@@ -159,6 +170,7 @@ main (void)
   RUN (is_a_struct_to_libffi);
   RUN (members_need_not_outlive_it);
   RUN (cost_follows_the_members);
+  RUN (empty_layout_in_a_plain_struct);
   RUN (survives_a_fallback);
   return check_status ();
 }
