@@ -6,7 +6,7 @@ work=$top/build-ci
 libffi37=$work/libffi-3.7.0
 
 # The differential test's count in all but the main configuration.
-fewer_signatures=SIGNATURES=400
+fewer_signatures=SIGNATURES=1000
 
 step_install() {
   local sudo=
@@ -23,8 +23,14 @@ step_demo() {
   ./quickstart demo
 }
 
+# Puts what the suite in the folder $1 left out in the log.
+list_unsupported() {
+  sed -n '/^UNSUPPORTED: /p' "$1/testsuite/testrun.sum"
+}
+
 step_check() {
   ./quickstart check
+  list_unsupported build
 }
 
 step_lint() {
@@ -45,9 +51,10 @@ run_suite() {
   grep -x "BACKEND = $1" Makefile
   make -s
   make -s check "$fewer_signatures" "${@:2}"
+  list_unsupported .
 }
 
-# The same, in the folder $1 for the processor $2.
+# As configure_in, for the processor $2.
 configure_for() {
   local host=$2-linux-gnu multiarch
   multiarch=$("$host-gcc" -print-multiarch)
