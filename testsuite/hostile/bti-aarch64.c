@@ -33,26 +33,14 @@ enforcement_works (void)
   CHECK (WIFSIGNALED (status) && WTERMSIG (status) == SIGILL);
 }
 
-/* qemu looks at the guard only when it translates, so nothing of the library
-   may have run before.  The start files' exit code has no pads.  */
+/* qemu looks at the guard only when it translates, so no routine may have
+   run before.  The start files' exit code has no pads.  */
 static void
-run_guarded (void (*for_each) (void (*) (const struct crossing *)))
+cross_guarded (const struct crossing *crossing)
 {
   enforce (true);
-  for_each (expect_right);
+  expect_right (crossing);
   enforce (false);
-}
-
-static void
-compiled_signatures (void)
-{
-  run_guarded (for_each_crossing);
-}
-
-static void
-generated_signatures (void)
-{
-  run_guarded (for_each_generated_crossing);
 }
 
 int
@@ -60,7 +48,6 @@ main (void)
 {
   locate_library_text ();
   RUN (enforcement_works);
-  RUN (compiled_signatures);
-  RUN (generated_signatures);
+  run_on_both_sets (for_each_crossing, cross_guarded);
   return check_status ();
 }

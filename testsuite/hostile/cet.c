@@ -73,23 +73,10 @@ step_across (const struct crossing *crossing)
   EXPECT (landings > 0 || !crossing->native);
 }
 
-static void
-compiled_signatures (void)
-{
-  for_each_crossing (step_across);
-}
-
-static void
-generated_signatures (void)
-{
-  for_each_generated_crossing (step_across);
-}
-
 int
 main (void)
 {
   locate_library_text ();
-  RUN (compiled_signatures);
-  RUN (generated_signatures);
+  run_on_both_sets (for_each_crossing, step_across);
   return check_status ();
 }

@@ -78,23 +78,10 @@ step_across (const struct crossing *crossing)
   EXPECT (entered || (!crossing->native && crossing->route == ROUTE_CLOSURE));
 }
 
-static void
-compiled_signatures (void)
-{
-  for_each_unwindable_crossing (step_across);
-}
-
-static void
-generated_signatures (void)
-{
-  for_each_generated_crossing (step_across);
-}
-
 int
 main (void)
 {
   locate_library_text ();
-  RUN (compiled_signatures);
-  RUN (generated_signatures);
+  run_on_both_sets (for_each_unwindable_crossing, step_across);
   return check_status ();
 }

@@ -55,22 +55,9 @@ expect_exceptions (const crossing *way)
   expect_caught (way, cross_again_and_throw);
 }
 
-static void
-compiled_signatures ()
-{
-  for_each_unwindable_crossing (expect_exceptions);
-}
-
-static void
-generated_signatures ()
-{
-  for_each_generated_crossing (expect_exceptions);
-}
-
 int
 main ()
 {
-  RUN (compiled_signatures);
-  RUN (generated_signatures);
+  run_on_both_sets (for_each_unwindable_crossing, expect_exceptions);
   return check_status ();
 }

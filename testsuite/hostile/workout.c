@@ -22,18 +22,6 @@ cross_and_describe (const struct crossing *crossing)
     }
 }
 
-static void
-compiled_signatures (void)
-{
-  for_each_crossing (cross_and_describe);
-}
-
-static void
-generated_signatures (void)
-{
-  for_each_generated_crossing (cross_and_describe);
-}
-
 union number
 {
   float real;
@@ -80,8 +68,7 @@ unions_and_many_closures (void)
 int
 main (void)
 {
-  RUN (compiled_signatures);
-  RUN (generated_signatures);
+  run_on_both_sets (for_each_crossing, cross_and_describe);
   RUN (unions_and_many_closures);
   return check_status ();
 }

@@ -69,14 +69,31 @@ void for_each_unwindable_crossing (void (*test) (const struct crossing *));
 
 /* Seeded signatures that reach far more of the static routines.  The callee
    is a closure on the same plan.  */
-void generate_crossings (void (*test) (const struct crossing *));
+void for_each_generated_crossing (void (*test) (const struct crossing *));
+
+typedef void for_each_function (void (*test) (const struct crossing *));
+
+static for_each_function *chosen_crossings;
+static void (*chosen_test) (const struct crossing *);
 
 static inline void
-for_each_generated_crossing (void (*test) (const struct crossing *))
+test_chosen_crossings (void)
 {
-  if (!NATIVE)
+  if (!NATIVE && chosen_crossings == for_each_generated_crossing)
     skip ("this build has no static routines");
-  generate_crossings (test);
+  chosen_crossings (chosen_test);
+}
+
+/* Runs TEST as two cases: on the COMPILED signatures, and on the generated. */
+static inline void
+run_on_both_sets (for_each_function *compiled,
+                  void (*test) (const struct crossing *))
+{
+  chosen_test = test;
+  chosen_crossings = compiled;
+  check_run ("compiled_signatures", test_chosen_crossings);
+  chosen_crossings = for_each_generated_crossing;
+  check_run ("generated_signatures", test_chosen_crossings);
 }
 
 /* CHECK, but names the crossing under test and shows its plan.  */

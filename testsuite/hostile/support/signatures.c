@@ -276,7 +276,7 @@ random_struct (unsigned *seed, ffi_type *type, ffi_type **elements)
 }
 
 void
-generate_crossings (void (*test) (const struct crossing *))
+for_each_generated_crossing (void (*test) (const struct crossing *))
 {
   static const size_t prefixes[]
       = { 2, 2, 3, 5, 9, COUNT_OF (integers_first) };
