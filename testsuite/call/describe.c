@@ -102,6 +102,36 @@ results (void)
              "RESULT rvalue -> rdi\n"
              "GP64   avalue[0] -> rsi\n");
 }
+#elif NATIVE
+static void
+both_banks_and_the_stack (void)
+{
+  CHECK_STR (text (PLAN (LONG, PTR, INT, DOUBLE, STRUCT (LONG, LONG, LONG))),
+             "GP64   avalue[0] -> x0\n"
+             "SE32   avalue[1] -> x1\n"
+             "FP64   avalue[2] -> v0\n"
+             "STACK  avalue[3] -> stack+0, 24 bytes\n"
+             "REF    stack+0 -> x2\n"
+             "GP64   x0 -> rvalue\n");
+  CHECK_STR (text (PLAN (FLOAT, FLOAT, LONG_DOUBLE)),
+             "FP32   avalue[0] -> v0\n"
+             "FP128  avalue[1] -> v1\n"
+             "FP32   v0 -> rvalue\n");
+}
+
+static void
+results (void)
+{
+  CHECK_STR (text (PLAN (STRUCT (FLOAT, FLOAT, FLOAT))),
+             "FP32   v0 -> rvalue\n"
+             "FP32   v1 -> rvalue+4\n"
+             "FP32   v2 -> rvalue+8\n");
+  CHECK_STR (text (PLAN (STRUCT (INT, INT, INT))), "GP64   x0 -> rvalue\n"
+                                                   "ZE32   x1 -> rvalue+8\n");
+  CHECK_STR (text (PLAN (STRUCT (LONG, LONG, LONG), PTR)),
+             "RESULT rvalue -> x8\n"
+             "GP64   avalue[0] -> x0\n");
+}
 #endif
 
 int
@@ -112,8 +142,6 @@ main (void)
   RUN (nothing_to_move);
   RUN (integers);
   RUN (struct_tails);
-#endif
-#if NATIVE && defined __x86_64__
   RUN (both_banks_and_the_stack);
   RUN (results);
 #endif
