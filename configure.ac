@@ -60,6 +60,9 @@ AC_CHECK_LIB([ffcall], [ffcall_get_version],
 AC_SUBST([FFCALL_CFLAGS])
 AC_SUBST([FFCALL_LIBS])
 
+FFIPLAN_LUA
+AC_CONFIG_FILES([bench/lua/Makefile src/lua/Makefile])
+
 AC_CONFIG_FILES([
   Makefile
   bench/Makefile

@@ -1,0 +1,29 @@
+LUA = lua5.4
+LUAJIT = luajit
+
+# Built only for `make bench'.  -rpath makes libtool build shared objects.
+EXTRA_LTLIBRARIES = libsubject.la binding.la
+AM_LIBTOOLFLAGS = --tag=disable-static
+AM_LDFLAGS = -avoid-version -shared -rpath $(abs_builddir)
+AM_CPPFLAGS = $(LUA_CFLAGS)
+# The binding gets the module's flags.  Vectorizing would stall the callees
+# that take small structs.
+AM_CFLAGS = $(WARN_CFLAGS) -fno-plt -falign-functions=64 -fno-tree-vectorize
+
+libsubject_la_SOURCES = subject.c subject.h
+binding_la_SOURCES = binding.c
+binding_la_LIBADD = libsubject.la
+binding_la_LDFLAGS = $(AM_LDFLAGS) -module
+
+if BUILD_LUA
+bench: $(EXTRA_LTLIBRARIES)
+	LUA_CPATH_5_4='$(top_builddir)/src/lua/.libs/?.so;.libs/?.so' \
+	  $(LUA) $(srcdir)/run.lua .libs/libsubject.so '$(LUAJIT)'
+else
+bench:
+	@echo 'No Lua benchmark: configured without Lua 5.4.'
+endif
+
+EXTRA_DIST = cases.lua peer.lua run.lua
+CLEANFILES = $(EXTRA_LTLIBRARIES)
+.PHONY: bench

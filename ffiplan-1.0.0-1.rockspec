@@ -1,0 +1,46 @@
+-- Install libffi-plan first, then run `luarocks make` in this folder.
+rockspec_format = "3.0"
+package = "ffiplan"
+version = "1.0.0-1"
+
+source = {
+  url = "file://libffi-plan-1.0.0.tar.gz",
+}
+
+description = {
+  summary = "LuaJIT's FFI for Lua 5.4, on precompiled call plans",
+  license = "MIT",
+}
+
+supported_platforms = { "unix" }
+
+dependencies = { "lua >= 5.4, < 5.5" }
+
+external_dependencies = {
+  FFIPLAN = { header = "ffi_plan.h", library = "ffi-plan" },
+}
+
+build = {
+  type = "builtin",
+  copy_directories = {},
+  modules = {
+    ffiplan = {
+      sources = {
+        "src/lua/api_memory.c", "src/lua/api_types.c", "src/lua/attribute.c",
+        "src/lua/call.c", "src/lua/callback.c", "src/lua/cdata.c",
+        "src/lua/convert.c", "src/lua/ctype.c", "src/lua/declaration.c",
+        "src/lua/declarator.c", "src/lua/descriptor.c", "src/lua/dispatch.c",
+        "src/lua/expression.c", "src/lua/index.c", "src/lua/initialize.c",
+        "src/lua/lexer.c", "src/lua/library.c", "src/lua/literal.c",
+        "src/lua/metatable.c", "src/lua/module.c", "src/lua/name.c",
+        "src/lua/parser.c", "src/lua/pointer.c", "src/lua/predefined.c",
+        "src/lua/record.c", "src/lua/signature.c", "src/lua/site.c",
+        "src/lua/specifier.c", "src/lua/spelling.c", "src/lua/state.c",
+        "src/lua/tagged.c", "src/lua/variadic.c",
+      },
+      incdirs = { "$(FFIPLAN_INCDIR)" },
+      libdirs = { "$(FFIPLAN_LIBDIR)" },
+      libraries = { "ffi-plan", "ffi", "dl" },
+    },
+  },
+}

@@ -1,0 +1,189 @@
+/* C types.  Each exists once per state, so addresses compare them.  */
+
+#ifndef FFIPLAN_LUA_CTYPE_H
+#define FFIPLAN_LUA_CTYPE_H
+
+#include "name.h"
+
+#include <limits.h>
+
+enum
+{
+  MAX_NESTING = 100,
+  MAX_ARGUMENTS = 127,
+  MAX_ALIGNMENT = 32768
+};
+
+#define MAX_SIZE ((size_t)PTRDIFF_MAX)
+
+/* Array lengths that are not numbers: T[] and T[?].  */
+#define LENGTH_UNKNOWN SIZE_MAX
+#define LENGTH_VARIABLE (SIZE_MAX - 1)
+
+#define INTEGER_KIND(type) integer_kind (sizeof (type), (type)-1 > 0)
+
+enum tag
+{
+  TAG_NONE,
+  TAG_STRUCT,
+  TAG_UNION,
+  TAG_ENUM,
+  TAG_COMPLEX /* a record of re and im */
+};
+
+/* What a definition adds to a struct, union or enum that was only named.  */
+struct shape
+{
+  enum kind kind;
+  bool is_complete;
+  bool is_variable; /* T[?], or a struct that ends in one */
+  int depth;        /* bounds every recursion over a type */
+  size_t size;      /* without the variable part */
+  size_t align;
+  struct record *record;
+};
+
+struct ctype
+{
+  struct shape shape;
+  struct ctype *target; /* pointee, element or result */
+  size_t length;
+  bool is_const;
+  bool is_being_defined;
+  enum tag tag;
+  const struct name *name;  /* the tag */
+  const struct name *alias; /* the first typedef of a type with no tag */
+  struct signature *signature;
+  struct state *state;
+  uint64_t fingerprint; /* equal for types that are spelled alike */
+
+  /* A variant is its plain type made const, or aligned by a typedef.  */
+  struct ctype *plain;
+  struct ctype *next_variant;
+  size_t forced_align;
+  struct ctype *pointer;
+
+  /* Registry references, or 0 until needed.  */
+  int metatable;
+  int finalizing_metatable;
+  int metatype;         /* on the plain type only */
+  int object;           /* what ffi.typeof returns */
+  bool has_finalizer;   /* the metatype has __gc */
+  bool has_constructor; /* and __new */
+};
+
+static inline bool
+kind_is_integer (enum kind kind)
+{
+  return kind >= KIND_INT8 && kind <= KIND_UINT64;
+}
+
+static inline bool
+kind_is_signed (enum kind kind)
+{
+  return kind_is_integer (kind) && (kind - KIND_INT8) % 2 == 0;
+}
+
+static inline bool
+kind_is_real (enum kind kind)
+{
+  return kind >= KIND_FLOAT && kind <= KIND_LONG_DOUBLE;
+}
+
+static inline bool
+kind_is_number (enum kind kind)
+{
+  return kind >= KIND_BOOL && kind <= KIND_LONG_DOUBLE;
+}
+
+static inline bool
+kind_is_aggregate (enum kind kind)
+{
+  return kind == KIND_ARRAY || kind == KIND_RECORD;
+}
+
+static inline enum kind
+integer_kind (size_t size, bool is_unsigned)
+{
+  return (enum kind) (KIND_INT8 + 2 * __builtin_ctzl (size) + is_unsigned);
+}
+
+/* The low WIDTH bits of BITS, from 1 to 64, extended to 64.  */
+static inline uint64_t
+extend_bits (uint64_t bits, unsigned width, bool is_signed)
+{
+  uint64_t sign = (uint64_t)1 << (width - 1) % 64;
+  bits &= sign | (sign - 1);
+  return is_signed ? (bits ^ sign) - sign : bits;
+}
+
+/* Truncates toward zero.  False if no 64-bit integer holds the result.  */
+static inline bool
+real_to_bits (double real, uint64_t *bits)
+{
+  if (!(real >= -0x1p63 && real < 0x1p64))
+    return false;
+  *bits = real < 0 ? (uint64_t)(int64_t)real : (uint64_t)real;
+  return true;
+}
+
+static inline uint64_t
+fingerprint_mix (uint64_t fingerprint, uint64_t value)
+{
+  fingerprint
+      = (fingerprint ^ (fingerprint >> 29)) * 0x9e3779b97f4a7c15U + value;
+  return (fingerprint ^ (fingerprint >> 32)) * 0xd6e8feb86659fd93U;
+}
+
+static inline bool
+ctype_is_function_pointer (const struct ctype *type)
+{
+  return type->shape.kind == KIND_POINTER
+         && type->target->shape.kind == KIND_FUNCTION;
+}
+
+static inline bool
+ctype_is_byte (const struct ctype *type)
+{
+  return type->shape.kind == KIND_INT8 || type->shape.kind == KIND_UINT8;
+}
+
+/* Whether TYPE has one size, known now.  */
+static inline bool
+ctype_is_sized (const struct ctype *type)
+{
+  return type->shape.is_complete && !type->shape.is_variable;
+}
+
+INTERNAL void ctype_add_scalars (lua_State *L, struct state *state);
+
+/* A new, incomplete type.  NAME may be NULL.  */
+INTERNAL struct ctype *ctype_tagged (lua_State *L, struct state *state,
+                                     enum tag tag, const struct name *name);
+
+/* Gives a plain type and all its variants SHAPE.  */
+INTERNAL void ctype_reshape (struct ctype *type, struct shape shape);
+
+INTERNAL struct ctype *ctype_const (lua_State *L, struct ctype *type);
+INTERNAL struct ctype *ctype_aligned (lua_State *L, struct ctype *type,
+                                      size_t align);
+INTERNAL struct ctype *ctype_pointer (lua_State *L, struct ctype *target);
+
+/* The caller has checked that the size fits.  */
+INTERNAL struct ctype *ctype_array (lua_State *L, struct ctype *element,
+                                    size_t length);
+INTERNAL struct ctype *ctype_function (lua_State *L, struct ctype *result,
+                                       struct ctype *const *parameters,
+                                       int count, bool is_variadic);
+
+/* Whether a pointer to FROM converts to a pointer to TO without a cast.  */
+INTERNAL bool ctype_pointee_converts (const struct ctype *from,
+                                      const struct ctype *to);
+
+/* Whether A and B have one representation, qualifiers aside.  */
+INTERNAL bool ctype_alike (const struct ctype *a, const struct ctype *b);
+
+/* Pushes TYPE as C spells it, cut short if very long.  */
+INTERNAL const char *ctype_push_text (lua_State *L, const struct ctype *type);
+
+#endif
