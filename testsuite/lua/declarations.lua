@@ -1,0 +1,217 @@
+local ffi = require "ffiplan"
+local check = require "check"
+local case, equal, raises = check.case, check.equal, check.raises
+local C = ffi.C
+
+local function spelled(text)
+  return tostring(ffi.typeof(text)):match "^ctype<(.*)>$"
+end
+
+case("a header as it was pasted", function()
+  ffi.cdef(check.read(check.folder .. "/pasted.txt"))
+  equal(C.MODE_BOTH, 3)
+  equal(C.MODE_TAG, 0x61626364)
+  equal(C.BUFFER_SIZE, 40)
+  equal(C.HALF, 0.5)
+  equal(ffi.sizeof "wire_header", 7)
+  equal(ffi.offsetof("message", "text"), 20)
+  equal(ffi.alignof "aligned_block", 32)
+  equal(ffi.sizeof "small_int", 2)
+  equal(spelled "handler_table", "void (*[4])(int, void *)")
+  equal(spelled(C.qsort), spelled "void (void *, size_t, size_t, compare_fn)")
+  equal(C.length_of "four", 4)
+  equal(C.atoi "12", 12)
+end)
+
+case("specifiers in any order", function()
+  for text, wanted in pairs {
+    ["int long unsigned long"] = "uint64_t",
+    ["char const unsigned"] = "const unsigned char",
+    ["short volatile signed int"] = "short",
+    ["unsigned"] = "unsigned int",
+    ["double long"] = "long double",
+    ["_Complex float"] = "complex float",
+    ["int8_t const *const *restrict"] = spelled "const int8_t *const *",
+    ["int (*(*)[2])(void)"] = "int (*(*)[2])()",
+    ["int ((*))"] = "int *",
+    ["int (int (x), int (size_t), ...)"] =
+      "int (int, int (*)(" .. spelled "size_t" .. "), ...)",
+    ["void (int n, char a[static n][3], const int b[*])"] =
+      "void (int, char (*)[3], const int *)",
+  } do
+    equal(spelled(text), wanted)
+  end
+end)
+
+case("text as editors and web pages save it", function()
+  local lines = { "/* caf\xe9 */ enum {", "%s = 1 + // one \\", "+ 9", " \\",
+    "2 };", "" }
+  for name, change in pairs {
+    LF = { "\n", "\n" },
+    CRLF = { "\n", "\r\n" },
+    CR = { "\n", "\r" },
+    BOM = { "^", "\u{feff}" },
+    NBSP = { " = ", "\u{a0}=\u{a0}" },
+    TABS = { " ", "\t" },
+  } do
+    local text = table.concat(lines, "\n"):format(name)
+    text = text:gsub(change[1], change[2])
+    raises("line 6: stray '@'", ffi.cdef, text .. "@")
+    ffi.cdef(text)
+    equal(C[name], 3)
+  end
+end)
+
+case("errors give the line and the cause", function()
+  for text, cause in pairs {
+    ["  #  include <stdio.h>"] = "line '#include' is not supported",
+    ["#pragma pack(1)"] = "preprocessor line '#pragma'",
+    ["ZEXTERN int f (void);"] = "unknown type name 'ZEXTERN'",
+    ["int f (off_t);"] = "unknown type name 'off_t'",
+    ["int a[SIZE];"] = "'SIZE' is not a declared constant",
+    ["int f (void) int g (void);"] = "expected ';' before 'int'",
+    ["struct e1 { int a; } int g (void);"] = "is a ';' missing?",
+    ["struct e2 { int a;\n\n"] = "expected '}' at the end of the text",
+    ["}"] = "expected the end of the text before '}'",
+    ["/* open\n\n"] = "unterminated comment",
+    ["enum { E = 'a };"] = "missing closing '",
+    ["enum { E = \u{2018}a\u{2019} };"] = "non-ASCII character",
+    ["i\0n\0t\0"] = "binary or UTF-16 text",
+    ["int @;"] = "stray '@'",
+    ["int a[-1];"] = "array size is negative",
+    ["int a[1ULL << 63];"] = "array size is too large",
+    ["int a[0x7fffffff][0x7fffffff][0x7fffffff];"] = "array size is too large",
+    ["struct { char a[(size_t)-1 / 2], b; } x;"] = "type is too large",
+    ["int a[1 / 0];"] = "division by zero",
+    ["int a[1 << 32];"] = "shift count out of range",
+    ["int a[1.5];"] = "expected an integer",
+    ["int a[08];"] = "malformed number: 08",
+    ["int a[1uu];"] = "malformed number",
+    ["int a[18446744073709551616];"] = "does not fit in 64 bits",
+    ["int a['\\400'];"] = "bad escape sequence",
+    ["int a[''];"] = "malformed character literal",
+    ["int a[sizeof (void)];"] = "the size of 'void' is unknown",
+    ["int a[2][];"] = "array of 'int []', whose size is unknown",
+    ["long char c;"] = "invalid combination",
+    ["signed unsigned c;"] = "invalid combination",
+    ["__int128 big;"] = "'__int128' is not supported",
+    ["int f (int &r);"] = "C++ references are not supported",
+    ["int f (void, int);"] = "a parameter cannot be void",
+    ["int f (void)[2];"] = "a function cannot return 'int [2]'",
+    ["int f (" .. ("int, "):rep(127) .. "int);"] = "more than 127 parameters",
+    ["typedef int v __attribute__ ((vector_size (16)));"] =
+      "attribute 'vector_size' is not supported",
+    ["int f (void) __attribute__ ((__ms_abi__));"] = "is not supported",
+    ["int a __attribute__ ((aligned (3)));"] = "not a power of two",
+    ["struct e3 { struct e3 self; };"] = "member 'self' has type 'struct e3'",
+    ["struct e4 { struct e4 { int a; } b; };"] = "attempt to redefine",
+    ["struct { int a; union { int a; }; } x;"] = "duplicate member 'a'",
+    ["struct { int a[]; int b; } x;"] = "'a' is not the last member",
+    ["struct { int a : 33; } x;"] = "wider than its type",
+    ["struct { float a : 1; } x;"] = "is not an integer",
+    ["struct { int a : 0; } x;"] = "zero width",
+    ["typedef int i2 __attribute__ ((aligned (2))); struct { i2 a : 1; } x;"] =
+      "realigned type is not supported",
+    ["struct { size_t; } x;"] = "has no name",
+    ["struct e5; union e5 *p;"] = "already declared as 'struct e5'",
+    ["enum { E = -1, F = ~0ULL };"] = "no integer type holds",
+    ["enum { E, E };"] = "attempt to redefine 'E'",
+    ["typedef char size_t;"] = "attempt to redefine 'size_t'",
+    ["int f (int); double f (int);"] = "declared earlier with type 'int (int)'",
+    ["int x = 1;"] = "only a const number can have a value",
+    ["_Static_assert (sizeof (char) == 2, \"no\");"] = "assertion failed",
+    ["int $;"] = "no argument for '$'",
+  } do
+    raises(cause, ffi.cdef, "\n\n" .. text)
+    raises("cdef: line 3: ", ffi.cdef, "\n\n" .. text)
+  end
+  raises("bad C type 'int x': expected the end", ffi.new, "int x")
+end)
+
+case("a cdef that fails declares nothing", function()
+  ffi.cdef "struct kept;"
+  raises("oops", ffi.cdef, [[
+    struct kept { char a; }; typedef const struct kept pair[2];
+    enum { GONE }; oops
+  ]])
+  equal(ffi.sizeof "const struct kept", nil)
+  raises("missing declaration", function() return C.GONE end)
+  ffi.cdef "struct kept { int a; }; typedef const struct kept pair[2];"
+  equal(ffi.sizeof "pair", 8)
+end)
+
+case("harmless repeats", function()
+  local text = [[
+    typedef struct { int a; struct { char *b; } c; } again; int abs (int);
+    static const int AGAIN = 1; extern char **environ;
+    typedef unsigned uint32_t;
+  ]]
+  ffi.cdef(text)
+  local first = ffi.typeof "again"
+  ffi.cdef(text)
+  equal(ffi.typeof "again", first)
+  raises("redefine 'again'", ffi.cdef, (text:gsub("int a;", "float a;")))
+  raises("redefine 'AGAIN'", ffi.cdef, (text:gsub("= 1", "= 2")))
+end)
+
+case("nesting is limited", function()
+  local n = 100000
+  for _, text in ipairs {
+    "int a[" .. ("("):rep(n), "int a[" .. ("-"):rep(n), "int " .. ("("):rep(n),
+    "int a[" .. ("1 ? 1 : "):rep(n), "int a[" .. ("sizeof (char["):rep(n),
+    "int a[" .. ("(int)"):rep(n), "int " .. ("*"):rep(n),
+    "int a" .. ("[1]"):rep(n), ("struct { "):rep(n), ("int f ("):rep(n),
+    ("_Alignas ("):rep(n), ('extern "C" {'):rep(n),
+    "void f () " .. ("{"):rep(n),
+  } do
+    raises("nested more than 100 levels deep", ffi.cdef, text)
+  end
+  for _, link in ipairs {
+    "typedef t%d *t%d;", "typedef t%d t%d[1];", "typedef t%d (*t%d) (void);",
+    "typedef struct { t%d a; } t%d;",
+  } do
+    local chain = { "typedef int t0;" }
+    for i = 1, 200 do
+      chain[i + 1] = link:format(i - 1, i)
+    end
+    raises("nested more than 100", ffi.cdef, table.concat(chain))
+  end
+  local deepest = ("("):rep(100) .. "1" .. (")"):rep(100)
+  equal(ffi.sizeof("char[" .. deepest .. "]"), 1)
+end)
+
+case("types that double at each level stay cheap", function()
+  ffi.cdef "typedef int f0; typedef struct {} s0;"
+  local nested = {}
+  for i = 1, 45 do
+    ffi.cdef((([[
+      typedef void (*fN) (fM, fM); typedef struct { sM a, b; } sN;
+    ]]):gsub("N", i):gsub("M", i - 1)))
+    nested = { nested, nested }
+  end
+  assert(#spelled "f45" < 300)
+  equal(ffi.sizeof(ffi.new("s45", nested)), 0)
+end)
+
+-- Quadratic work on these would run into the harness's time limit.
+case("long inputs", function()
+  local n = 50000
+  local function numbered(format)
+    local parts = {}
+    for i = 1, n do
+      parts[i] = format:format(i)
+    end
+    return table.concat(parts)
+  end
+  ffi.cdef("enum {" .. numbered "K%d," .. "}; struct wide {"
+    .. numbered "int m%d;" .. "}; typedef char sum[" .. ("1+"):rep(n) .. "0];")
+  equal(C["K" .. n], n - 1)
+  equal(ffi.offsetof("struct wide", "m" .. n), 4 * (n - 1))
+  equal(ffi.sizeof "sum", n)
+end)
+
+case("an old header may define bool itself", function()
+  equal(ffi.sizeof "bool", 1)
+  ffi.cdef "typedef enum { false, true } bool;"
+  equal(ffi.sizeof "bool", 4)
+end)
