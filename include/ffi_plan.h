@@ -100,13 +100,16 @@ void ffi_call_plan_type_free (ffi_type *type);
 /* The rest is not for direct use.  */
 #ifdef __GNUC__
 
-/* How every plan starts.  Programs inline this, so it is part of the ABI. */
+/* How every plan starts.  Programs inline this, so it is part of the ABI.  */
 struct __attribute__ ((__may_alias__)) ffiplan_head
 {
-  ffi_arg (*entry) (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
-                    void **avalue);
-  ffi_arg result_mask; /* 0 unless ENTRY leaves an integer to be stored */
-  uint32_t result_sign;
+  union
+  {
+    ffi_arg (*integer) (ffi_call_plan *, void (*) (void), void *, void **);
+    double (*real) (ffi_call_plan *, void (*) (void), void *, void **);
+  } entry;
+  ffi_arg result_mask;  /* the bits of an integer result; else 0 */
+  uint32_t result_form; /* its sign bit, or the size of a float or double */
 };
 
 /* The library empties this to compile the exported function.  */
@@ -115,7 +118,7 @@ struct __attribute__ ((__may_alias__)) ffiplan_head
   extern __inline__ __attribute__ ((__gnu_inline__, __always_inline__))
 #endif
 
-/* Storing integer results here lets the entry jump to FN and never regain
+/* Storing scalar results here lets the entry jump to FN and never regain
    control.  The plan is not read after the call, so FN may free it.  */
 FFIPLAN_INLINE void
 ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
@@ -127,15 +130,24 @@ ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
   const struct ffiplan_head *head = (const struct ffiplan_head *)plan;
 #endif
   ffi_arg mask = head->result_mask;
-  ffi_arg sign = head->result_sign;
-  ffi_arg result = head->entry (plan, fn, rvalue, avalue);
+  ffi_arg form = head->result_form;
 
-  /* Hides RVALUE's object: a float there would draw an overflow warning.  */
+  /* Hides RVALUE's object, or the stores not taken would draw warnings.  */
   __asm__("" : "+r"(rvalue));
-  if (__builtin_expect (mask && rvalue, 1))
+  if (__builtin_expect (!(form & (sizeof (float) | sizeof (double))), 1))
     {
-      result = ((result & mask) ^ sign) - sign;
-      __builtin_memcpy (rvalue, &result, sizeof result);
+      ffi_arg result = head->entry.integer (plan, fn, rvalue, avalue);
+      result = ((result & mask) ^ form) - form;
+      if (__builtin_expect (mask && rvalue, 1))
+        __builtin_memcpy (rvalue, &result, sizeof result);
+    }
+  else
+    {
+      double result = head->entry.real (plan, fn, rvalue, avalue);
+      if (rvalue && form == sizeof (double))
+        __builtin_memcpy (rvalue, &result, sizeof (double));
+      else if (rvalue)
+        __builtin_memcpy (rvalue, &result, sizeof (float));
     }
 }
 

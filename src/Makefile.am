@@ -15,13 +15,13 @@ endif
 if BACKEND_X86_64
 libffi_plan_la_SOURCES += \
   x86_64/backend.h x86_64/call.S x86_64/classify.c x86_64/classify.h \
-  x86_64/closure.S x86_64/common.inc x86_64/frame.h x86_64/lower.c
+  x86_64/closure.S x86_64/common.inc x86_64/lower.c
 endif
 
 if BACKEND_AARCH64
 libffi_plan_la_SOURCES += \
   aarch64/backend.h aarch64/call.S aarch64/classify.c aarch64/classify.h \
-  aarch64/closure.S aarch64/common.inc aarch64/frame.h aarch64/lower.c
+  aarch64/closure.S aarch64/common.inc aarch64/lower.c
 endif
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(srcdir)/$(BACKEND) \

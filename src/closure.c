@@ -59,13 +59,13 @@ ffi_call_plan_closure_alloc (ffi_call_plan *plan, closure_handler *fun,
   closure->cif = plan->cif;
   closure->fun = fun;
   closure->user_data = user_data;
-  *code = ffiplan_closure_arm (closure, plan);
-  if (!*code)
+  if (!ffiplan_closure_arm (closure, plan))
     {
       ffi_call_plan_closure_free (closure);
       errno = ENOTSUP;
       return NULL;
     }
+  *code = closure->code;
   return closure;
 }
 

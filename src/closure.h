@@ -22,23 +22,12 @@ struct ffi_call_plan_closure
 
   closure_handler *fun;
   void *user_data;
+  void *code;
   union
   {
-    struct
-    {
-      int32_t to_trampoline;
-      uint32_t nargs;
-      union
-      {
-        uint8_t words[CLOSURE_MAX_WORDS]; /* avalue, as words of the frame */
-        const void *go_entry;
-      };
-    };
-    struct /* where there is no back end */
-    {
-      ffi_closure *borrowed;
-      void *borrowed_code;
-    };
+    uint8_t words[MOST_POINTED_AT]; /* avalue, as words of the frame */
+    const void *go_entry;
+    ffi_closure *borrowed; /* where there is no back end */
   };
 };
 
@@ -48,10 +37,10 @@ struct ffi_call_plan_closure
 /* A closure that was never used, or NULL and errno.  The pool is locked.  */
 ffi_call_plan_closure *ffiplan_closure_fresh (void);
 
-/* Makes calls reach CLOSURE->fun, and returns the address to call.  NULL if
-   libffi has no closures for the plan's ABI.  */
-void *ffiplan_closure_arm (ffi_call_plan_closure *closure,
-                           const ffi_call_plan *plan);
+/* Makes calls reach CLOSURE->fun.  False if libffi has no closures for the
+   plan's ABI.  */
+bool ffiplan_closure_arm (ffi_call_plan_closure *closure,
+                          const ffi_call_plan *plan);
 
 /* Makes calls trap.  */
 void ffiplan_closure_disarm (ffi_call_plan_closure *closure);

@@ -12,6 +12,7 @@ struct lowering
   unsigned fp_moves;
   size_t stack_bytes;
   size_t stack_alignment;
+  bool only_scalars;
 };
 
 /* Offsets in the stack area have 32 bits.  */
@@ -20,7 +21,9 @@ struct lowering
 static inline struct lowering
 begin_lowering (ffi_call_plan *plan)
 {
-  return (struct lowering){ .next = plan->moves, .stack_alignment = 16 };
+  return (struct lowering){ .next = plan->moves,
+                            .stack_alignment = 16,
+                            .only_scalars = true };
 }
 
 /* The op that moves an integer, pointer, float or double; else OP_NONE.  */
@@ -102,14 +105,16 @@ static inline bool
 end_lowering (const struct lowering *lowering, ffi_call_plan *plan)
 {
   size_t bytes = round_up (lowering->stack_bytes, 16);
-  bool plain = bytes <= PROBE_BYTES && lowering->stack_alignment == 16;
+  bool plain = bytes <= PLAIN_STACK_BYTES && lowering->stack_alignment == 16;
+  /* Large copies are faster into whole cache lines.  */
+  size_t alignment = round_up (lowering->stack_alignment, 64);
 
   plan->move_count = (uint32_t)(lowering->next - plan->moves);
   plan->gp_moves = (uint8_t)lowering->gp_moves;
-  plan->fp_moves = (uint8_t)lowering->fp_moves;
+  plan->fp_moves = lowering->fp_moves % BANK_SIZE;
+  plan->only_scalars = lowering->only_scalars;
   plan->stack_bytes = (uint32_t)bytes;
-  plan->stack_align_log2
-      = plain ? 0 : (uint8_t)__builtin_ctzl (lowering->stack_alignment);
+  plan->stack_align_log2 = plain ? 0 : (uint8_t)__builtin_ctzl (alignment);
   return bytes < STACK_LIMIT;
 }
 

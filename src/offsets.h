@@ -15,6 +15,7 @@
 #define MOVE_NEXT 10
 #define MOVE_BYTES 12
 
+#define CIF_NARGS 4
 #define CIF_ARG_TYPES 8
 #define TYPE_SIZE 0
 
@@ -22,11 +23,22 @@
 #define CLOSURE_CIF 8
 #define CLOSURE_FUN 24
 #define CLOSURE_USER_DATA 32
-#define CLOSURE_NARGS 44
-#define CLOSURE_WORDS 48
 #define CLOSURE_GO_ENTRY 48
+#define CLOSURE_WORDS 48
 #define CLOSURE_BYTES 64
-#define CLOSURE_MAX_WORDS 16
+
+/* A closure entry's frame, upward from its stack pointer; then come 16 bytes
+   of frame record and the stack arguments.  Registers are saved by their
+   numbers, so a scalar argument is at FRAME_REGISTERS + 8 * reg + offset.  */
+#define FRAME_RESULT 0 /* with room to align 64 bytes to 64 */
+#define FRAME_FP_HIGH 112
+#define FRAME_REGISTERS 176
+#define FRAME_GP (FRAME_REGISTERS + 8 * REG_GP)
+#define FRAME_FP (FRAME_REGISTERS + 8 * REG_FP)
+#define FRAME_BYTES (FRAME_REGISTERS + 8 * REG_STACK - 16)
+
+/* Entries that point at arguments keep avalue below that frame.  */
+#define MOST_POINTED_AT 16
 
 /* 64 KiB of trampolines: whole pages of any size, and few mappings.  The
    last place is left for code that they share.  */
@@ -50,7 +62,8 @@
 #define ROW_COPY 35         /* by size; pattern 0 copies any size */
 #define ROW_ENTRY 36        /* by result */
 #define ROW_STACK_ENTRY 37  /* by result, with room for stack arguments */
-#define CALL_ROWS 38
+#define ROW_PUSH_ENTRY 38   /* no result; pushes all the stack arguments */
+#define CALL_ROWS 39
 
 /* Rows for closures, whose patterns all stand for results.  */
 #define ROW_DIRECT 0 /* by count: arguments that fill general registers */
@@ -58,6 +71,9 @@
 #define ROW_POINT 2
 #define ROW_GATHER 3
 #define CLOSURE_ROWS 4
+
+/* The stack area of a plan that needs no more, and no more alignment.  */
+#define PLAIN_STACK_BYTES 256
 
 /* No frame grows by more than this without touching the stack.  */
 #define PROBE_BYTES 2048

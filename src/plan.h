@@ -43,7 +43,7 @@ struct ffi_call_plan
   /* These three are struct ffiplan_head.  */
   plan_entry *entry;
   ffi_arg result_mask;
-  uint32_t result_sign;
+  uint32_t result_form;
 
   uint32_t move_count;
   ffi_cif *cif;
@@ -51,8 +51,9 @@ struct ffi_call_plan
   uint16_t first; /* the routine that ENTRY starts; 0 if ENTRY is a thunk */
   struct result result;
   uint8_t gp_moves;
-  uint8_t fp_moves;
-  uint8_t stack_align_log2; /* 0 for a frame that needs no special care */
+  uint8_t fp_moves : 7;
+  uint8_t only_scalars : 1; /* each argument is one move of up to 8 bytes */
+  uint8_t stack_align_log2; /* 0 if PLAIN_STACK_BYTES will do */
 
   /* Lowered in the order of the arguments, then grouped in the order that
      they run: the stack, vector registers, general registers.  */
@@ -64,8 +65,8 @@ struct ffi_call_plan
 
 HOLD_OFFSET (struct ffiplan_head, result_mask,
              offsetof (ffi_call_plan, result_mask));
-HOLD_OFFSET (struct ffiplan_head, result_sign,
-             offsetof (ffi_call_plan, result_sign));
+HOLD_OFFSET (struct ffiplan_head, result_form,
+             offsetof (ffi_call_plan, result_form));
 
 static inline uint32_t
 stack_moves (const ffi_call_plan *plan)

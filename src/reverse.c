@@ -1,7 +1,7 @@
 /* The move list read backwards: where a closure finds its arguments.
 
    A closure's entry saves the argument registers in its frame, below the stack
-   arguments.  The FRAME_ offsets come from the back end.  */
+   arguments.  offsets.h has its layout.  */
 
 #include "backend.h"
 #include "closure.h"
@@ -13,7 +13,6 @@ HOLD_OFFSET (ffi_call_plan_closure, entry, CLOSURE_ENTRY);
 HOLD_OFFSET (ffi_call_plan_closure, cif, CLOSURE_CIF);
 HOLD_OFFSET (ffi_call_plan_closure, fun, CLOSURE_FUN);
 HOLD_OFFSET (ffi_call_plan_closure, user_data, CLOSURE_USER_DATA);
-HOLD_OFFSET (ffi_call_plan_closure, nargs, CLOSURE_NARGS);
 HOLD_OFFSET (ffi_call_plan_closure, words, CLOSURE_WORDS);
 HOLD_OFFSET (ffi_call_plan_closure, go_entry, CLOSURE_GO_ENTRY);
 HOLD_OFFSET (ffi_go_closure, cif, CLOSURE_CIF);
@@ -33,11 +32,15 @@ void ffiplan_closure_gather (const ffi_call_plan_closure *closure,
 static size_t
 frame_offset (const struct move *move)
 {
-  if (move->reg == REG_STACK)
-    return FRAME_STACK + (size_t)move->offset;
-  if (move->reg >= REG_FP)
-    return FRAME_FP + 8 * (size_t)(move->reg - REG_FP);
-  return FRAME_GP + 8 * (size_t)move->reg;
+  return FRAME_REGISTERS + 8 * (size_t)move->reg
+         + (move->reg == REG_STACK ? move->offset : 0);
+}
+
+/* A binding that presets a size may leave the alignment 0.  */
+static bool
+is_misaligned (uintptr_t address, const ffi_type *type)
+{
+  return type->alignment && address & (type->alignment - 1U);
 }
 
 /* Called by the entries of ROW_GATHER: puts values together from their
@@ -55,6 +58,16 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
   size_t nargs = closure->cif->nargs;
   probe_stack (nargs * sizeof (void *));
   void **avalue = __builtin_alloca ((nargs + 1) * sizeof *avalue);
+  if (plan->only_scalars && plan->result.first != OP_RESULT)
+    {
+      for (const struct move *move = plan->moves; move < plan->moves + nargs;
+           move++)
+        avalue[move->arg]
+            = frame + FRAME_REGISTERS + 8 * (size_t)move->reg + move->offset;
+      closure->fun (closure->cif, rvalue, avalue, closure->user_data);
+      return;
+    }
+
   for (size_t i = 0; i < nargs; i++)
     avalue[i] = nothing;
 
@@ -82,79 +95,72 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
   for (size_t i = 0; !MEMORY_ARGUMENTS_ALIGNED && i < nargs; i++)
     {
       const ffi_type *type = closure->cif->arg_types[i];
-      if ((uintptr_t)avalue[i] & (type->alignment - 1U))
+      if (is_misaligned ((uintptr_t)avalue[i], type))
         avalue[i] = memcpy (ALIGNED_ALLOCA (type->size, type->alignment),
                             avalue[i], type->size);
     }
   closure->fun (closure->cif, rvalue, avalue, closure->user_data);
 }
 
-/* Notes the word of the frame at which each argument lies.  False unless each
-   lies there whole, aligned and within reach.  */
+/* Whether MOVE and the ones after it, to the next registers, carry all of its
+   argument, which then lies whole and aligned in the frame.  */
 static bool
-point_at_arguments (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
+starts_whole_argument (const struct move *move, const struct move *end,
+                       const ffi_type *type)
 {
-  const ffi_cif *cif = plan->cif;
-  if (cif->nargs > CLOSURE_MAX_WORDS)
+  if (type->alignment > 16 || is_misaligned (frame_offset (move), type))
     return false;
-  closure->nargs = cif->nargs;
-  memset (closure->words, 0, sizeof closure->words);
+  if (move->reg == REG_STACK)
+    return true;
 
-  size_t words_missing = 0;
-  for (unsigned i = 0; i < cif->nargs; i++)
-    words_missing
-        += cif->arg_types[i]->size ? (cif->arg_types[i]->size + 7) / 8 : 1;
-
-  for (uint32_t i = 0; i < plan->move_count; i++)
-    {
-      const struct move *move = &plan->moves[i];
-      if (move->op == OP_RESULT)
-        continue;
-      const ffi_type *type = cif->arg_types[move->arg];
-      size_t start = frame_offset (move);
-      if (move->op == OP_REF || type->alignment > 16)
-        return false;
-      if (move->reg == REG_STACK && start % type->alignment == 0)
-        words_missing -= (type->size + 7) / 8;
-      else if (type->alignment > 8 || move->offset % 8)
-        return false;
-      else
-        {
-          start -= move->offset;
-          words_missing--;
-        }
-
-      uint8_t *word = &closure->words[move->arg];
-      if (start / 8 > UINT8_MAX || (*word && *word != start / 8))
-        return false;
-      *word = (uint8_t)(start / 8);
-    }
-  return !words_missing;
+  for (unsigned word = 0; 8 * (size_t)word < type->size; word++)
+    if (move + word == end || move[word].arg != move->arg
+        || move[word].offset != 8 * word)
+      return false;
+  return true;
 }
 
 static bool
-fills_general_registers (const ffi_call_plan_closure *closure)
+can_point_at_arguments (const ffi_call_plan *plan)
 {
-  for (unsigned i = 0; i < closure->nargs; i++)
-    if (closure->words[i] != FRAME_GP / 8 + i)
+  const ffi_cif *cif = plan->cif;
+  if (cif->nargs > MOST_POINTED_AT
+      || FRAME_BYTES + plan->stack_bytes > 8 * (UINT8_MAX - 2))
+    return false;
+  if (plan->only_scalars)
+    return true;
+
+  unsigned whole = 0;
+  const struct move *end = plan->moves + plan->move_count;
+  for (const struct move *move = plan->moves; move < end; move++)
+    if (move->op == OP_REF)
       return false;
-  return true;
+    else if (move->op != OP_RESULT)
+      whole += starts_whole_argument (move, end, cif->arg_types[move->arg]);
+  return whole == cif->nargs;
 }
 
 static uint16_t
 select_entry (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
 {
   unsigned result = result_pattern (plan->result);
-  if (!point_at_arguments (closure, plan))
+  if (!can_point_at_arguments (plan))
     return closure_routine (ROW_GATHER, 1, result);
 
-  if (plan->gp_moves == closure->nargs && plan->move_count == closure->nargs
-      && fills_general_registers (closure))
+  /* Each argument has a move, so equal counts mean one register each.  */
+  unsigned nargs = plan->cif->nargs;
+  if (plan->move_count == nargs && plan->gp_moves == nargs)
     {
-      uint16_t direct = closure_routine (ROW_DIRECT, closure->nargs, result);
+      uint16_t direct = closure_routine (ROW_DIRECT, nargs, result);
       if (direct)
         return direct;
     }
+
+  /* Going backwards leaves an argument of several moves with its first.  */
+  for (const struct move *move = plan->moves + plan->move_count;
+       move-- > plan->moves;)
+    if (move->op != OP_RESULT)
+      closure->words[move->arg] = (uint8_t)(frame_offset (move) / 8);
   return closure_routine (plan->fp_moves ? ROW_POINT : ROW_POINT_GP, 1,
                           result);
 }
@@ -167,7 +173,7 @@ call_from_libffi (ffi_cif *cif, void *rvalue, void **avalue, void *data)
   closure->fun (cif, rvalue, avalue, closure->user_data);
 }
 
-void *
+bool
 ffiplan_closure_arm (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
 {
   if (is_fallback (plan))
@@ -176,7 +182,7 @@ ffiplan_closure_arm (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
          may be writable.  */
       ffi_go_closure go;
       if (ffi_prep_go_closure (&go, plan->cif, call_from_libffi) != FFI_OK)
-        return NULL;
+        return false;
       closure->go_handler = go.fun;
       closure->go_entry = go.tramp;
       closure->entry = ffiplan_closure_go;
@@ -187,7 +193,7 @@ ffiplan_closure_arm (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
       closure->entry = routine_address (ffiplan_closure_code,
                                         select_entry (closure, plan));
     }
-  return (char *)closure + closure->to_trampoline;
+  return true;
 }
 
 void

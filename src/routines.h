@@ -13,6 +13,7 @@ HOLD_OFFSET (ffi_call_plan, moves, PLAN_MOVES);
 HOLD_OFFSET (struct move, arg, MOVE_ARG);
 HOLD_OFFSET (struct move, offset, MOVE_OFFSET);
 HOLD_OFFSET (struct move, next, MOVE_NEXT);
+HOLD_OFFSET (ffi_cif, nargs, CIF_NARGS);
 HOLD_OFFSET (ffi_cif, arg_types, CIF_ARG_TYPES);
 HOLD_OFFSET (ffi_type, size, TYPE_SIZE);
 _Static_assert(sizeof (struct move) == MOVE_BYTES, "a move has grown");

@@ -63,7 +63,7 @@ ffiplan_\body\()_\@:
    FILTER clears .Lwanted.  Both it and BODY may read .Lpattern; BODY may also
    use next_digit.  Families must come in the order of their table, and a
    routine must end with the unwinding rules it began with.  */
-.macro family body, row, length, radix, digits=-1, filter=every_pattern, align=5
+.macro family body, row, length, radix, digits=-1, filter=every_pattern, align=4
 	.pushsection .rodata.families, "a"
 	.org .Lfamilies + 4 * ((\row) * FAMILY_LENGTHS + (\length))
 	.short .Lpatterns, \radix

@@ -85,27 +85,16 @@ continues_run (const struct move *move)
          && move->offset == previous->offset + 8;
 }
 
-/* Stores in *LINK the routine for the longest run from MOVE that has one, and
-   returns the end of that run.  */
-static struct move *
-select_stage (uint16_t *link, struct move *move, const struct move *end,
-              const ffi_cif *cif)
+struct run
 {
-  if (move->op == OP_STACK)
-    {
-      size_t size = cif->arg_types[move->arg]->size;
-      bool exact = size < ffiplan_call_families[ROW_COPY][1].radix;
-      *link = call_routine (ROW_COPY, 1, exact ? (unsigned)size : 0);
-      return move + 1;
-    }
+  unsigned length;
+  uint16_t routine;
+};
 
-  unsigned row = move->reg;
-  if (move->op == OP_RESULT)
-    {
-      row = ROW_AFTER_RESULT;
-      move++;
-    }
-
+/* The longest run from MOVE that has a routine in ROW.  */
+static struct run
+longest_run (unsigned row, const struct move *move, const struct move *end)
+{
   const struct family *families = ffiplan_call_families[row];
   unsigned length = 0;
   unsigned highest = 0;
@@ -122,29 +111,62 @@ select_stage (uint16_t *link, struct move *move, const struct move *end,
   unsigned pattern = 0;
   for (unsigned i = length; i-- > 0;)
     pattern = pattern * families[length].radix + stage_digit (&move[i]);
-  *link = call_routine (row, length, pattern);
-  return move + length;
+  return (struct run){ length, call_routine (row, length, pattern) };
+}
+
+static struct run
+select_stage (const struct move *move, const struct move *end,
+              const ffi_cif *cif)
+{
+  if (move->op == OP_STACK)
+    {
+      size_t size = cif->arg_types[move->arg]->size;
+      bool exact = size < ffiplan_call_families[ROW_COPY][1].radix;
+      return (struct run){ 1, call_routine (ROW_COPY, 1,
+                                            exact ? (unsigned)size : 0) };
+    }
+  if (move->op != OP_RESULT)
+    return longest_run (move->reg, move, end);
+
+  struct run run = longest_run (ROW_AFTER_RESULT, move + 1, end);
+  run.length++;
+  return run;
 }
 
 /* Links the stages from PLAN->first.  A THUNK does the registers' share.  */
 static void
-select_stages (ffi_call_plan *plan, uint16_t thunk)
+select_stages (ffi_call_plan *plan, struct run first, uint16_t thunk)
 {
-  struct move *move = plan->moves;
+  struct move *move = plan->moves + first.length;
   const struct move *end
-      = move + (thunk ? stack_moves (plan) : plan->move_count);
-  uint16_t *link = &plan->first;
+      = plan->moves + (thunk ? stack_moves (plan) : plan->move_count);
+  uint16_t *link = first.length ? &move[-1].next : &plan->first;
 
+  plan->first = first.routine;
   while (move < end)
     {
-      move = select_stage (link, move, end, plan->cif);
+      struct run run = select_stage (move, end, plan->cif);
+      *link = run.routine;
+      move += run.length;
       link = &move[-1].next;
     }
   *link = thunk && plan->move_count > stack_moves (plan) ? thunk
                                                          : plan->fp_moves;
 }
 
-/* Leaves a result that fills an ffi_arg to ffi_call_plan_invoke, and returns
+/* The entry that also does every move to the stack, or a run of none.  */
+static struct run
+find_push_entry (const ffi_call_plan *plan)
+{
+  uint32_t count = stack_moves (plan);
+  struct run run
+      = longest_run (ROW_PUSH_ENTRY, plan->moves, plan->moves + count);
+  bool fits = run.length == count && !plan->stack_align_log2
+              && plan->move_count > count;
+  return fits ? run : (struct run){ 0, 0 };
+}
+
+/* Leaves a scalar result to ffi_call_plan_invoke, and returns
    what the entry must store itself.  */
 static struct result
 share_result (ffi_call_plan *plan)
@@ -152,22 +174,25 @@ share_result (ffi_call_plan *plan)
   static const struct
   {
     ffi_arg mask;
-    uint32_t sign;
+    uint32_t form;
   } extensions[OP_COUNT] = {
-    [OP_GP64] = { UINT64_MAX, 0 }, [OP_SE32] = { UINT32_MAX, 0x80000000 },
-    [OP_ZE32] = { UINT32_MAX, 0 }, [OP_SE16] = { UINT16_MAX, 0x8000 },
-    [OP_ZE16] = { UINT16_MAX, 0 }, [OP_SE8] = { UINT8_MAX, 0x80 },
-    [OP_ZE8] = { UINT8_MAX, 0 },
+    [OP_GP64] = { UINT64_MAX, 0 },      [OP_SE32] = { UINT32_MAX, 0x80000000 },
+    [OP_ZE32] = { UINT32_MAX, 0 },      [OP_SE16] = { UINT16_MAX, 0x8000 },
+    [OP_ZE16] = { UINT16_MAX, 0 },      [OP_SE8] = { UINT8_MAX, 0x80 },
+    [OP_ZE8] = { UINT8_MAX, 0 },        [OP_SSE64] = { 0, sizeof (double) },
+    [OP_SSE32] = { 0, sizeof (float) },
   };
   unsigned op = plan->result.first;
-  if (is_composite (plan->cif->rtype)
-      && (op != OP_GP64 || plan->result.count > 1))
+  bool narrow_struct
+      = op > OP_GP64 && op < OP_SSE64 && is_composite (plan->cif->rtype);
+  if (narrow_struct || plan->result.count > 1)
     op = OP_NONE;
 
   plan->result_mask = extensions[op].mask;
-  plan->result_sign = extensions[op].sign;
-  return plan->result_mask ? (struct result){ OP_NONE, OP_NONE, 0 }
-                           : plan->result;
+  plan->result_form = extensions[op].form;
+  return plan->result_mask || plan->result_form
+             ? (struct result){ OP_NONE, OP_NONE, 0 }
+             : plan->result;
 }
 
 void
@@ -178,13 +203,18 @@ ffiplan_select (ffi_call_plan *plan)
     group_moves (plan);
 
   struct result result = share_result (plan);
-  bool needs_entry
-      = plan->stack_bytes || result.first != OP_NONE || result.count;
+  bool needs_entry = result.first != OP_NONE || result.count;
   if (entry && !plan->stack_bytes)
     plan->first = needs_entry ? entry : 0;
   else
     {
-      select_stages (plan, entry);
+      struct run first = { 0, 0 };
+      if (plan->stack_bytes && !needs_entry)
+        {
+          first = find_push_entry (plan);
+          needs_entry = !first.length;
+        }
+      select_stages (plan, first, entry);
       entry = plan->first;
     }
 

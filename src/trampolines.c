@@ -149,8 +149,7 @@ ffiplan_closure_fresh (void)
     }
 
   ffi_call_plan_closure *closure = next_closure++;
-  closure->to_trampoline
-      = (int32_t)((intptr_t)next_trampoline - (intptr_t)closure);
+  closure->code = next_trampoline;
   next_trampoline += TRAMPOLINE_BYTES;
   closures_left--;
   return closure;

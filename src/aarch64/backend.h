@@ -3,7 +3,6 @@
 #ifndef FFIPLAN_BACKEND_H
 #define FFIPLAN_BACKEND_H
 
-#include "frame.h"
 #include "plan.h"
 #include <sys/auxv.h>
 #include <sys/mman.h>

@@ -69,13 +69,13 @@
 .endm
 
 	.irp reg, 0, 1, 2, 3, 4, 5, 6, 7
-	family gp_stage, REG_GP + \reg, 1, OP_REF + 1, align=4
+	family gp_stage, REG_GP + \reg, 1, OP_REF + 1
 	.if \reg % 4 == 0
-	family gp_stage, REG_GP + \reg, 2, SCALAR, align=4
-	family gp_stage, REG_GP + \reg, 3, WIDE, align=4
-	family gp_stage, REG_GP + \reg, 4, WIDE, align=4
+	family gp_stage, REG_GP + \reg, 2, SCALAR
+	family gp_stage, REG_GP + \reg, 3, WIDE
+	family gp_stage, REG_GP + \reg, 4, WIDE
 	.elseif \reg % 2 == 0
-	family gp_stage, REG_GP + \reg, 2, WIDE, align=4
+	family gp_stage, REG_GP + \reg, 2, WIDE
 	.endif
 	.endr
 
@@ -93,7 +93,7 @@
 	next_stage \length
 .endm
 
-	vector_families fp_stage, 4
+	vector_families fp_stage
 
 /* Stages that store to the stack.  They run inside an entry's frame, whose
    stack area starts at sp.  */
@@ -123,7 +123,7 @@
 	next_stage \length
 .endm
 
-	stack_families (OP_REF + 1), 4
+	stack_families (OP_REF + 1)
 
 /* x8 is no argument register, so this stage stands alone.  */
 .macro result_stage row, length
@@ -131,7 +131,7 @@
 	next_stage 1
 .endm
 
-	family result_stage, ROW_AFTER_RESULT, 0, 1, align=4
+	family result_stage, ROW_AFTER_RESULT, 0, 1
 
 /* Thunks: all the registers at once, reading nothing from the plan.  */
 
@@ -172,8 +172,8 @@
 .endm
 
 	thunk_families 4, 4
-	family thunk, ROW_THUNK, 7, 1, align=4
-	family thunk, ROW_THUNK, 8, 1, align=4
+	family thunk, ROW_THUNK, 7, 1
+	family thunk, ROW_THUNK, 8, 1
 
 /* Stages that copy a value from x10 to x12.  */
 
@@ -224,7 +224,7 @@
 	next_stage 1
 .endm
 
-	family copy_stage, ROW_COPY, 1, LARGEST_EXACT_COPY + 1, filter=copy_sizes, align=4
+	family copy_stage, ROW_COPY, 1, LARGEST_EXACT_COPY + 1, filter=copy_sizes
 
 /* Entries: a frame around the stages, for stack arguments or for a result
    that ffi_call_plan_invoke does not store.  */
@@ -266,6 +266,7 @@
 
 /* Lowers sp to the aligned stack area, touching each page on the way.  */
 .macro grow_stack_with_care
+	ldr w12, [x0, PLAN_STACK_BYTES]
 	sub x12, sp, x12
 	lsr x12, x12, x13
 	lsl x12, x12, x13
@@ -297,10 +298,9 @@
 	.endif
 	.if \row == ROW_STACK_ENTRY
 	mov x9, x0
-	ldr w12, [x0, PLAN_STACK_BYTES]
 	ldrb w13, [x0, PLAN_STACK_ALIGN_LOG2]
 	cbnz w13, 3f
-	sub sp, sp, x12
+	sub sp, sp, PLAIN_STACK_BYTES
 	.endif
 2:	blr x17
 	.if .Lstores

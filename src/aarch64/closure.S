@@ -1,76 +1,80 @@
 /* Trampolines, and the entries that they jump to with their closure in x17.
-   frame.h has the layout of an entry's frame.  */
+   offsets.h has the layout of an entry's frame.  */
 
 #include "common.inc"
-#include "frame.h"
 
 	begin_routines closure
 
-.macro save_pair count, first, a, b, area
+#define FRAME(offset) (.Lavalue + (offset))
+
+.macro save_pair count, first, a, b
 	.if \first < \count
-	stp \a, \b, [sp, \area + 8 * \first]
+	stp \a, \b, [x29, FRAME_GP - FRAME_BYTES + 8 * \first]
 	.endif
 .endm
 
 .macro save_registers gp_count, fp_count
-	save_pair \gp_count, 0, x0, x1, FRAME_GP
-	save_pair \gp_count, 2, x2, x3, FRAME_GP
-	save_pair \gp_count, 4, x4, x5, FRAME_GP
-	save_pair \gp_count, 6, x6, x7, FRAME_GP
+	save_pair \gp_count, 0, x0, x1
+	save_pair \gp_count, 2, x2, x3
+	save_pair \gp_count, 4, x4, x5
+	save_pair \gp_count, 6, x6, x7
 	.if \fp_count
-	add x9, sp, FRAME_FP
+	add x9, sp, FRAME (FRAME_FP)
 	st1 {v0.1d-v3.1d}, [x9], 32
-	st1 {v4.1d-v7.1d}, [x9], 32
+	st1 {v4.1d-v7.1d}, [x9]
 	.endif
 .endm
 
-/* Sets two entries of avalue, at x11, from the closure's words, at x12.  */
-.macro point_at_two
-	ldrb w9, [x12], 1
+/* Sets avalue from the closure's words, two at a time.  */
+.macro point_at_arguments
+	ldr x13, [x17, CLOSURE_CIF]
+	ldr w13, [x13, CIF_NARGS]
+	add x12, x17, CLOSURE_WORDS
+	add x14, sp, .Lavalue
+	mov x11, sp
+1:	ldrb w9, [x12], 1
 	ldrb w10, [x12], 1
-	add x9, sp, x9, lsl 3
-	add x10, sp, x10, lsl 3
+	add x9, x14, x9, lsl 3
+	add x10, x14, x10, lsl 3
 	stp x9, x10, [x11], 16
+	subs w13, w13, 2
+	b.gt 1b
 .endm
 
 /* A result of 32 bytes or more may be aligned to as much.  */
 .macro locate_result to
 	op_bytes .Lfirst
 	.if IS_SSE (.Lfirst) && .Lpieces * .Lbytes >= 32
-	add \to, sp, FRAME_RESULT + 48
+	add \to, sp, FRAME (FRAME_RESULT + 48)
 	and \to, \to, -64
 	.else
-	add \to, sp, FRAME_RESULT
+	add \to, sp, FRAME (FRAME_RESULT)
 	.endif
 .endm
 
 /* Nothing reads the closure after the handler, which may free it.  */
 .macro closure_entry row, length
 	enter_frame
-	sub sp, sp, FRAME_BYTES
+	size_avalue \row, \length
+	sub sp, sp, FRAME (FRAME_BYTES)
 
 	.if \row == ROW_DIRECT
 	save_registers \length, 0
 	.set .Larg, 0
 	.rept (\length + 1) / 2
-	add x9, sp, FRAME_GP + 8 * .Larg
-	add x10, sp, FRAME_GP + 8 * .Larg + 8
-	stp x9, x10, [sp, FRAME_AVALUE + 8 * .Larg]
+	add x9, sp, FRAME (FRAME_GP + 8 * .Larg)
+	add x10, sp, FRAME (FRAME_GP + 8 * .Larg + 8)
+	stp x9, x10, [sp, 8 * .Larg]
 	.set .Larg, .Larg + 2
 	.endr
 	.elseif \row == ROW_GATHER
 	save_registers 8, 8
-	/* x9 has reached FRAME_FP_HIGH.  */
+	add x9, sp, FRAME (FRAME_FP_HIGH)
 	st4 {v0.d-v3.d}[1], [x9], 32
 	st4 {v4.d-v7.d}[1], [x9]
 	.else
 	save_registers 8, (\row == ROW_POINT)
-	ldr w13, [x17, CLOSURE_NARGS]
-	add x12, x17, CLOSURE_WORDS
-	mov x11, sp
-1:	point_at_two
-	subs w13, w13, 2
-	b.gt 1b
+	point_at_arguments
 	.endif
 
 	.if .Lfirst == OP_RESULT
@@ -93,9 +97,9 @@
 	locate_result x9
 	access_fp_result ldr, x9, 0
 	.elseif IS_GP (.Lfirst)
-	load_gp 0, .Lfirst, sp, FRAME_RESULT
+	load_gp 0, .Lfirst, sp, FRAME (FRAME_RESULT)
 	.if .Lrest != OP_NONE
-	load_gp 1, .Lrest, sp, FRAME_RESULT + 8
+	load_gp 1, .Lrest, sp, FRAME (FRAME_RESULT + 8)
 	.endif
 	.endif
 	leave_frame

@@ -117,6 +117,7 @@ lower_argument (struct placement *place, const ffi_type *type, unsigned arg)
     }
 
   enum base base = ffiplan_classify (type);
+  place->lowering.only_scalars = false;
   if (is_homogeneous (base))
     lower_homogeneous (place, type, arg, base_op (base));
   else if (base == BASE_OTHER && type->size <= 16)

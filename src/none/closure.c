@@ -17,7 +17,7 @@ ffiplan_closure_fresh (void)
   if (closure)
     {
       closure->borrowed
-          = ffi_closure_alloc (sizeof (ffi_closure), &closure->borrowed_code);
+          = ffi_closure_alloc (sizeof (ffi_closure), &closure->code);
       if (closure->borrowed)
         return closure;
     }
@@ -26,13 +26,13 @@ ffiplan_closure_fresh (void)
   return NULL;
 }
 
-void *
+bool
 ffiplan_closure_arm (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
 {
   ffi_status status
       = ffi_prep_closure_loc (closure->borrowed, plan->cif, closure->fun,
-                              closure->user_data, closure->borrowed_code);
-  return status == FFI_OK ? closure->borrowed_code : NULL;
+                              closure->user_data, closure->code);
+  return status == FFI_OK;
 }
 
 static void
@@ -46,5 +46,5 @@ void
 ffiplan_closure_disarm (ffi_call_plan_closure *closure)
 {
   ffi_prep_closure_loc (closure->borrowed, &trap_cif, trap, NULL,
-                        closure->borrowed_code);
+                        closure->code);
 }

@@ -3,7 +3,6 @@
 #ifndef FFIPLAN_BACKEND_H
 #define FFIPLAN_BACKEND_H
 
-#include "frame.h"
 #include "plan.h"
 #include <sys/mman.h>
 
@@ -15,7 +14,8 @@
 /* The ABI's class for each of a value's two eightbytes.  */
 struct classes
 {
-  uint8_t word[2];
+  uint8_t low;
+  uint8_t high;
 };
 
 /* A layout's classes at each offset that it can have in an outer value.  */

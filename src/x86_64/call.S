@@ -106,17 +106,16 @@
 	next_stage \length
 .endm
 
-	vector_families sse_stage, 5
+	vector_families sse_stage
 
 /* Stages that store to the stack.  They run inside an entry's frame, whose
-   stack area lies above their return address.  */
+   stack area lies above their return address.  %r11 points past the last slot
+   filled: a store whose address waits for a load holds up later loads.  */
 
-/* Leaves the first move's place in avalue in %r10, and its slot in %r11.  */
+/* Leaves the first move's place in avalue in %r10.  */
 .macro locate_stack_move
 	movl MOVE (0, MOVE_ARG)(%rdi), %r10d
-	movl MOVE (0, MOVE_OFFSET)(%rdi), %r11d
 	leaq (%rcx, %r10, 8), %r10
-	leaq 8(%rsp, %r11), %r11
 .endm
 
 .macro stack_stage row, length
@@ -129,10 +128,11 @@
 	movq %rax, .Lat(%r11)
 	.set .Lat, .Lat + 8
 	.endr
+	addq $.Lat, %r11
 	next_stage \length
 .endm
 
-	stack_families ANY_GP, 5
+	stack_families ANY_GP
 
 	.irp length, 0, 1, 2, 3
 	family gp_stage, ROW_AFTER_RESULT, \length, WIDE
@@ -140,37 +140,45 @@
 
 /* Thunks: all the registers at once, reading nothing from the plan.  */
 
-.macro thunk_gp r64, r32, arg, op
-	movq 8 * \arg(%r10), \r64
+.macro thunk_gp r64, r32, arg, op, avalue
+	movq 8 * \arg(\avalue), \r64
 	load_gp \r64, \r32, \op, 0, none, none, \r64
 .endm
 
-.macro thunk row, length
-	.if \length
-	movq %rsi, %r11
-	movq %rcx, %r10
-	.endif
+.macro thunk_moves length, avalue
 	.set .Lgp, 0
 	.set .Lsse, 0
 	.rept \length
 	next_thunk_op
 	.set .Larg, .Lgp + .Lsse
 	.if IS_GP (.Lop)
-	with_gp .Lgp, thunk_gp, .Larg, .Lop
+	with_gp .Lgp, thunk_gp, .Larg, .Lop, \avalue
 	.set .Lgp, .Lgp + 1
 	.else
-	movq 8 * .Larg(%r10), %rax
+	movq 8 * .Larg(\avalue), %rax
 	with_sse .Lsse, load_sse, .Lop, 0, %rax
 	.set .Lsse, .Lsse + 1
 	.endif
 	.endr
+.endm
+
+.macro thunk row, length
+	.if \length > 1
+	movq %rsi, %r11
+	.endif
+	.if \length > 4
+	movq %rcx, %r10
+	thunk_moves \length, %r10
+	.else
+	thunk_moves \length, %rcx
+	.endif
 
 	.if .Lsse
 	movl $.Lsse, %eax
 	.else
 	xorl %eax, %eax
 	.endif
-	.if \length
+	.if \length > 1
 	jmp *%r11
 	.else
 	jmp *%rsi
@@ -227,22 +235,29 @@
 	cmpq %r8, %rax
 	jb 1b
 	copy_32 %r8
-	next_stage 1
+	jmp 3f
 
 2:	xchgq %r10, %rsi
 	xchgq %r11, %rdi
-	xchgq %r8, %rcx
-	rep movsb
-	movq %r10, %rsi
-	movq %r11, %rdi
+	movq %rcx, %rax
 	movq %r8, %rcx
+	rep movsb
+	movq %rax, %rcx
+	xchgq %r11, %rdi
+	movq %r10, %rsi
+	subq %r8, %r11
+3:	leaq 7(%r11, %r8), %r11
+	andq $-8, %r11
 .endm
 
 .macro copy_stage row, length
 	locate_stack_move
 	movq (%r10), %r10
+	movl MOVE (0, MOVE_OFFSET)(%rdi), %r11d
+	leaq 8(%rsp, %r11), %r11
 	.if .Lpattern
 	copy_exact
+	addq $(.Lpattern + 7) / 8 * 8, %r11
 	.else
 	copy_any
 	.endif
@@ -307,6 +322,7 @@
 
 /* Lowers %rsp to the aligned stack area, touching each page on the way.  */
 .macro grow_stack_with_care
+	movl PLAN_STACK_BYTES(%rdi), %r11d
 	movq %rsp, %r10
 	subq %r11, %r10
 	movzbl PLAN_STACK_ALIGN_LOG2(%rdi), %eax
@@ -342,12 +358,12 @@
 	.endif
 	.if \row == ROW_STACK_ENTRY
 	movq %rdi, %r9
-	movl PLAN_STACK_BYTES(%rdi), %r11d
 	cmpb $0, PLAN_STACK_ALIGN_LOG2(%rdi)
 	jne 3f
-	subq %r11, %rsp
+	subq $PLAIN_STACK_BYTES, %rsp
+2:	movq %rsp, %r11
 	.endif
-2:	call *%r8
+	call *%r8
 	.if .Lstores
 	store_result
 	.endif
@@ -357,11 +373,37 @@
 	jmp 2b
 	forget_frame
 	.else
-	leave_frame
+	leave_frame 16
 	.endif
 	.endif
 .endm
 
-	entry_families 6
+	entry_families 5
+
+/* The commonest signatures that spill need no stage for it.  */
+.macro push_entry row, length
+	movl MOVE (0, MOVE_ARG)(%rdi), %r10d
+	movzwl MOVE (\length - 1, MOVE_NEXT)(%rdi), %r8d
+	addq $\length * MOVE_BYTES, %rdi
+	enter_frame
+	.set .Lframe, (\length + 1) / 2 * 16
+	subq $.Lframe, %rsp
+	.set .Lat, 0
+	.rept \length
+	next_digit
+	movq .Lat(%rcx, %r10, 8), %rax
+	load_gp %rax, %eax, .Ldigit, 0, none, none, %rax
+	movq %rax, .Lat(%rsp)
+	.set .Lat, .Lat + 8
+	.endr
+	routine_address %r8, %rax
+	call *%rax
+	leave_frame .Lframe
+.endm
+
+	family push_entry, ROW_PUSH_ENTRY, 1, SCALAR
+	family push_entry, ROW_PUSH_ENTRY, 2, WIDE
+	family push_entry, ROW_PUSH_ENTRY, 3, WIDE
+	family push_entry, ROW_PUSH_ENTRY, 4, 2
 
 	end_routines CALL_ROWS

@@ -7,7 +7,7 @@
 
 static struct classes both (enum word_class class)
 {
-  return (struct classes){ { (uint8_t) class, (uint8_t) class } };
+  return (struct classes){ (uint8_t) class, (uint8_t) class };
 }
 
 /* Two fields in one eightbyte: equal classes stay, no class yields, then
@@ -27,8 +27,8 @@ merge_word (uint8_t a, uint8_t b)
 static struct classes
 merge (struct classes a, struct classes b)
 {
-  return (struct classes){ { merge_word (a.word[0], b.word[0]),
-                             merge_word (a.word[1], b.word[1]) } };
+  return (struct classes){ merge_word (a.low, b.low),
+                           merge_word (a.high, b.high) };
 }
 
 /* After merging: MEMORY in one word puts the whole aggregate there, as does
@@ -36,14 +36,14 @@ merge (struct classes a, struct classes b)
 static struct classes
 clean_up (struct classes classes)
 {
-  uint8_t low = classes.word[0];
-  uint8_t high = classes.word[1];
+  uint8_t low = classes.low;
+  uint8_t high = classes.high;
   if (low >= CLASS_MEMORY || high >= CLASS_MEMORY)
     return both (low > high ? low : high);
   if (high == CLASS_X87UP && low != CLASS_X87)
     return both (CLASS_MEMORY);
   if (high == CLASS_SSEUP && low != CLASS_SSE)
-    classes.word[1] = CLASS_SSE;
+    classes.high = CLASS_SSE;
   return classes;
 }
 
@@ -51,13 +51,12 @@ clean_up (struct classes classes)
 static struct classes
 field (size_t offset, size_t size, enum word_class low, enum word_class high)
 {
-  struct classes classes = both (CLASS_NONE);
   if (offset & (size - 1))
     return both (CLASS_MEMORY);
-  classes.word[offset / 8] = (uint8_t)low;
-  if (size > 8)
-    classes.word[1] = (uint8_t)high;
-  return classes;
+  if (offset >= 8)
+    return (struct classes){ CLASS_NONE, (uint8_t)low };
+  return (struct classes){ (uint8_t)low,
+                           (uint8_t)(size > 8 ? high : CLASS_NONE) };
 }
 
 /* Vectors of 8 and 16 bytes are SSE and smaller ones INTEGER, but a vector of
@@ -75,7 +74,7 @@ classify_vector (const ffi_type *type, size_t offset)
                 CLASS_SSEUP);
 }
 
-static struct classes
+static inline struct classes
 classify_scalar (const ffi_type *type, size_t offset)
 {
   unsigned op = scalar_op (type);
@@ -105,52 +104,44 @@ classify_complex (const ffi_type *type, size_t offset)
                 classify_scalar (part, offset + part->size));
 }
 
-/* The member that is all of an ordinary struct, or NULL.  */
-static const ffi_type *
-sole_member (const ffi_type *type)
-{
-  if (type->type != FFI_TYPE_STRUCT || summary_of (type)
-      || !elements_fill (type))
-    return NULL;
-  for (ffi_type *const *member = type->elements; *member; member++)
-    if ((*member)->size == type->size)
-      return *member;
-  return NULL;
-}
+static struct classes classify_struct (const ffi_type *type, size_t offset);
 
-/* Strips the structs that only wrap a value, without recursion.  */
-static const ffi_type *
-unwrap (const ffi_type *type)
-{
-  for (const ffi_type *inner; (inner = sole_member (type));)
-    type = inner;
-  return type;
-}
-
-/* TYPE lies at OFFSET, within a value of at most 16 bytes.  Recursion enters
-   only smaller members, so it is at most 16 deep.  */
-static struct classes
+/* TYPE lies at OFFSET, within a value of at most 16 bytes.  */
+static inline struct classes
 classify_at (const ffi_type *type, size_t offset)
 {
-  type = unwrap (type);
+  if (type->type == FFI_TYPE_STRUCT)
+    return classify_struct (type, offset);
   if (type->type == FFI_TYPE_COMPLEX)
     return classify_complex (type, offset);
-  if (type->type != FFI_TYPE_STRUCT)
-    return classify_scalar (type, offset);
-  const struct summary *summary = summary_of (type);
-  if (summary)
-    return summary->at[offset];
-  if (!elements_fill (type))
-    return both (CLASS_UNKNOWN);
+  return classify_scalar (type, offset);
+}
 
+/* Structs that only wrap another are stripped in a loop.  Recursion enters
+   only smaller members, so it is at most 16 deep.  */
+static struct classes
+classify_struct (const ffi_type *type, size_t offset)
+{
   struct classes classes = both (CLASS_NONE);
-  size_t end = 0;
-  for (ffi_type *const *member = type->elements; *member; member++)
+  for (const ffi_type *wrapped = type; (type = wrapped);)
     {
-      size_t start = round_up (end, (*member)->alignment);
-      end = start + (*member)->size;
-      if (end > start)
-        classes = merge (classes, classify_at (*member, offset + start));
+      if (summary_of (type))
+        return summary_of (type)->at[offset];
+      if (!elements_fill (type))
+        return both (CLASS_UNKNOWN);
+
+      wrapped = NULL;
+      size_t end = 0;
+      for (ffi_type *const *next = type->elements; *next; next++)
+        {
+          const ffi_type *member = *next;
+          size_t start = round_up (end, member->alignment);
+          end = start + member->size;
+          if (member->size == type->size && member->type == FFI_TYPE_STRUCT)
+            wrapped = member;
+          else if (member->size)
+            classes = merge (classes, classify_at (member, offset + start));
+        }
     }
   return clean_up (classes);
 }
@@ -184,7 +175,7 @@ classify_member (const ffi_call_plan_member *member, size_t base)
 
   struct classes classes = classify_at (member->type, offset);
   if (offset + member->type->size <= 8 && offset + bytes > 8)
-    classes.word[1] = classes.word[0];
+    classes.high = classes.low;
   return classes;
 }
 
@@ -195,9 +186,9 @@ choose_stand_ins (ffi_type **element, struct classes classes, size_t size)
   static ffi_type *one_byte[] = { &ffi_type_uint8, NULL };
   static ffi_type too_large = { 128, 1, FFI_TYPE_STRUCT, one_byte };
 
-  if (classes.word[0] == CLASS_X87)
+  if (classes.low == CLASS_X87)
     element[0] = &ffi_type_longdouble;
-  else if (classes.word[0] == CLASS_MEMORY)
+  else if (classes.low == CLASS_MEMORY)
     {
       element[0] = &ffi_type_uint8;
       element[1] = size <= LARGEST_IN_REGISTERS ? &too_large : NULL;
@@ -205,7 +196,7 @@ choose_stand_ins (ffi_type **element, struct classes classes, size_t size)
   else
     for (size_t at = 0; at < size; at += (*element++)->size)
       {
-        uint8_t class = classes.word[at / 8];
+        uint8_t class = at < 8 ? classes.low : classes.high;
         if (at == 8 && class == CLASS_NONE)
           break;
         bool sse = class == CLASS_SSE || class == CLASS_SSEUP;
@@ -231,5 +222,5 @@ ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
       at[base] = clean_up (classes);
     }
   choose_stand_ins (layout->elements, at[0], size);
-  return at[0].word[0] != CLASS_UNKNOWN;
+  return at[0].low != CLASS_UNKNOWN;
 }

@@ -1,13 +1,14 @@
 /* Trampolines, and the entries that they jump to with their closure in %r10.
-   frame.h has the layout of an entry's frame.  */
+   offsets.h has the layout of an entry's frame.  */
 
 #include "common.inc"
-#include "frame.h"
+
+#define FRAME(offset) .Lavalue + offset(%rsp)
 
 	begin_routines closure
 
 .macro save_gp r64, r32, index
-	movq \r64, FRAME_GP + 8 * \index(%rsp)
+	movq \r64, FRAME (FRAME_GP + 8 * \index)
 .endm
 
 .macro save_registers gp_count, sse_count, whole=0
@@ -18,51 +19,47 @@
 	.endr
 	.irp n, 0, 1, 2, 3, 4, 5, 6, 7
 	.if \n < \sse_count
-	movq %xmm\n, FRAME_FP + 8 * \n(%rsp)
+	movq %xmm\n, FRAME (FRAME_FP + 8 * \n)
 	.if \whole
-	movhps %xmm\n, FRAME_FP_HIGH + 8 * \n(%rsp)
+	movhps %xmm\n, FRAME (FRAME_FP_HIGH + 8 * \n)
 	.endif
 	.endif
 	.endr
 .endm
 
-/* Sets four entries of avalue from the closure's words, starting at INDEX.  */
-.macro point_at_four index
+/* Sets four entries of avalue from the closure's words.  Fixed addresses let
+   the handler's loads take the values straight from these stores.  */
+.macro point_at_four first, below=0
 	.irp n, 0, 1, 2, 3
-	.ifb \index
-	movzbl CLOSURE_WORDS + \n(%r10), %eax
-	leaq (%rsp, %rax, 8), %rax
-	movq %rax, FRAME_AVALUE + 8 * \n(%rsp)
-	.else
-	movzbl CLOSURE_WORDS + \n(%r10, \index), %eax
-	leaq (%rsp, %rax, 8), %rax
-	movq %rax, FRAME_AVALUE + 8 * \n(%rsp, \index, 8)
-	.endif
+	movzbl CLOSURE_WORDS + \first + \n(%r10), %eax
+	leaq \below + .Lavalue(%rsp, %rax, 8), %rax
+	movq %rax, \below + 8 * (\first + \n)(%rsp)
 	.endr
 .endm
 
 /* The handler may have written only the result's own bytes.  */
 .macro reload_gp r64, r32, r16, r8, op, at
-	.set .Lat, FRAME_RESULT + \at
+	.set .Lat, .Lavalue + FRAME_RESULT + \at
 	load_gp \r64, \r32, \op, .Lat, %rcx, %ecx, %rsp
 .endm
 
 .macro reload_sse xmm, op, at
-	.set .Lat, FRAME_RESULT + \at
+	.set .Lat, .Lavalue + FRAME_RESULT + \at
 	load_sse \xmm, \op, .Lat, %rsp
 .endm
 
 /* Nothing reads the closure after the handler, which may free it.  */
 .macro closure_entry row, length
 	enter_frame
-	subq $FRAME_BYTES, %rsp
+	size_avalue \row, \length
+	subq $.Lavalue + FRAME_BYTES, %rsp
 
 	.if \row == ROW_DIRECT
 	save_registers \length, 0
 	.set .Larg, 0
 	.rept \length
-	leaq FRAME_GP + 8 * .Larg(%rsp), %rax
-	movq %rax, FRAME_AVALUE + 8 * .Larg(%rsp)
+	leaq FRAME (FRAME_GP + 8 * .Larg), %rax
+	movq %rax, 8 * .Larg(%rsp)
 	.set .Larg, .Larg + 1
 	.endr
 	.elseif \row == ROW_GATHER
@@ -73,16 +70,19 @@
 	.else
 	save_registers 6, 0
 	.endif
-	point_at_four
-	cmpl $4, CLOSURE_NARGS(%r10)
-	ja 2f
+	point_at_four 0
+	movq CLOSURE_CIF(%r10), %rsi
+	movl CIF_NARGS(%rsi), %esi
+	cmpl $4, %esi
+	jbe 1f
+	call point_at_more
 1:
 	.endif
 
 	.if .Lfirst == OP_RESULT
 	movq %rdi, %rsi
 	.else
-	leaq FRAME_RESULT(%rsp), %rsi
+	leaq FRAME (FRAME_RESULT), %rsi
 	.endif
 	movq %rsp, %rdx
 	.if \row == ROW_GATHER
@@ -96,29 +96,33 @@
 
 	for_result_registers reload_gp, reload_sse
 	.if .Lfirst == OP_RESULT
-	movq FRAME_GP(%rsp), %rax
+	movq FRAME (FRAME_GP), %rax
 	.elseif .Lfirst == OP_X87
 	.if .Lrest == OP_X87
-	fldt FRAME_RESULT + 16(%rsp)
+	fldt FRAME (FRAME_RESULT + 16)
 	.endif
-	fldt FRAME_RESULT(%rsp)
+	fldt FRAME (FRAME_RESULT)
 	.endif
 
-	.if \row == ROW_POINT || \row == ROW_POINT_GP
-	leave_frame_then_resume
-2:	movl $4, %ecx
-3:	point_at_four %rcx
-	addl $4, %ecx
-	cmpl CLOSURE_NARGS(%r10), %ecx
-	jb 3b
-	jmp 1b
-	forget_frame
-	.else
-	leave_frame
-	.endif
+	leave_frame (.Lavalue + FRAME_BYTES)
 .endm
 
 	closure_families 6, 6
+
+/* The words past the fourth of %esi, in the caller's frame.  */
+	.p2align 6
+	.type point_at_more, @function
+point_at_more:
+	.cfi_startproc
+	size_avalue ROW_POINT, 1
+	point_at_four 4, 8
+	cmpl $8, %esi
+	jbe 1f
+	point_at_four 8, 8
+	point_at_four 12, 8
+1:	ret
+	.cfi_endproc
+	.size point_at_more, . - point_at_more
 
 	end_routines CLOSURE_ROWS
 

@@ -125,8 +125,14 @@
 	.cfi_restore %rbp
 .endm
 
-.macro leave_frame
+/* Given the frame's size, %rsp need not wait for %rbp.  */
+.macro leave_frame bytes
+	.ifb \bytes
 	leave
+	.else
+	addq $\bytes, %rsp
+	popq %rbp
+	.endif
 	forget_frame
 	ret
 .endm

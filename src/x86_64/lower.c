@@ -11,11 +11,12 @@ static unsigned
 eightbyte_op (struct classes classes, size_t word, size_t size)
 {
   size_t bytes = size - 8 * word;
-  if (classes.word[word] == CLASS_INTEGER)
+  uint8_t class = word ? classes.high : classes.low;
+  if (class == CLASS_INTEGER)
     return word_op (bytes);
-  if (classes.word[word] != CLASS_SSE)
+  if (class != CLASS_SSE)
     return OP_NONE;
-  if (classes.word[1] == CLASS_SSEUP)
+  if (classes.high == CLASS_SSEUP)
     return OP_SSE128;
   return bytes < 8 ? OP_SSE32 : OP_SSE64;
 }
@@ -23,7 +24,7 @@ eightbyte_op (struct classes classes, size_t word, size_t size)
 static unsigned
 count_words (struct classes classes, enum word_class class)
 {
-  return (unsigned)(classes.word[0] == class) + (classes.word[1] == class);
+  return (unsigned)(classes.low == class) + (classes.high == class);
 }
 
 /* No register is ever skipped, so a bank's moves count its registers.  */
@@ -42,10 +43,11 @@ static bool
 lower_by_class (struct lowering *lowering, const ffi_type *type, unsigned arg)
 {
   struct classes classes = ffiplan_classify (type);
-  if (classes.word[0] == CLASS_UNKNOWN)
+  if (classes.low == CLASS_UNKNOWN)
     return false;
+  lowering->only_scalars = false;
 
-  if (classes.word[0] >= CLASS_X87
+  if (classes.low >= CLASS_X87
       || lowering->gp_moves + count_words (classes, CLASS_INTEGER)
              > GP_REGISTERS
       || lowering->fp_moves + count_words (classes, CLASS_SSE) > SSE_REGISTERS)
@@ -73,20 +75,18 @@ lower_result (struct lowering *lowering, const ffi_type *type,
   if (first == OP_NONE && type->type != FFI_TYPE_VOID)
     {
       struct classes classes = ffiplan_classify (type);
-      if (classes.word[0] == CLASS_UNKNOWN)
+      if (classes.low == CLASS_UNKNOWN)
         return false;
-      if (classes.word[0] == CLASS_MEMORY)
+      if (classes.low == CLASS_MEMORY)
         {
           move_to_next_register (lowering, OP_RESULT, 0, 0);
           *result = (struct result){ OP_RESULT, OP_NONE, 0 };
           return true;
         }
-      first = classes.word[0] == CLASS_X87
-                  ? OP_X87
-                  : eightbyte_op (classes, 0, type->size);
-      rest = classes.word[1] == CLASS_X87
-                 ? OP_X87
-                 : eightbyte_op (classes, 1, type->size);
+      first = classes.low == CLASS_X87 ? OP_X87
+                                       : eightbyte_op (classes, 0, type->size);
+      rest = classes.high == CLASS_X87 ? OP_X87
+                                       : eightbyte_op (classes, 1, type->size);
     }
   *result = (struct result){ (uint8_t)first, (uint8_t)rest,
                              rest != OP_NONE ? 2 : first != OP_NONE };
