@@ -115,7 +115,7 @@ starts_whole_argument (const struct move *move, const struct move *end,
 
   for (unsigned word = 0; 8 * (size_t)word < type->size; word++)
     if (move + word == end || move[word].arg != move->arg
-        || move[word].offset != 8 * word)
+        || move[word].offset != 8 * word || move[word].reg != move->reg + word)
       return false;
   return true;
 }
