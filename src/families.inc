@@ -59,6 +59,7 @@
 	family stack_stage, REG_STACK, 2, WIDE
 	family stack_stage, REG_STACK, 3, WIDE
 	family stack_stage, REG_STACK, 4, WIDE
+	family stack_stage, REG_STACK, 5, 2
 	family stack_stage, REG_STACK, 6, 2
 	family stack_stage, REG_STACK, 8, 1
 .endm

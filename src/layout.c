@@ -63,7 +63,7 @@ ffi_call_plan_type_alloc (size_t size, size_t alignment,
       return fail (ENOTSUP);
     }
 
-  if (layout->elements[0] && !is_composite (layout->elements[0]))
+  if (size && !is_composite (layout->elements[0]))
     {
       layout->marker = *layout->elements[0];
       layout->marker.elements = layout->elements;

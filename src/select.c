@@ -73,16 +73,15 @@ stage_digit (const struct move *move)
   return (move->reg & REG_FP) ? move->op - (unsigned)OP_SSE64 : move->op;
 }
 
-/* A stage loads consecutive registers, or stores consecutive arguments in
-   consecutive words of the stack.  */
+/* A stage loads consecutive registers, or fills consecutive words of the
+ * stack.  */
 static bool
 continues_run (const struct move *move)
 {
   const struct move *previous = move - 1;
   if (move->reg != REG_STACK)
     return move->reg == previous->reg + 1;
-  return move->arg == previous->arg + 1
-         && move->offset == previous->offset + 8;
+  return move->offset == previous->offset + 8;
 }
 
 struct run

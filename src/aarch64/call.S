@@ -98,27 +98,29 @@
 /* Stages that store to the stack.  They run inside an entry's frame, whose
    stack area starts at sp.  */
 
-/* Leaves the first move's place in avalue in x10, and its slot in x12.  */
+/* Leaves the first move's index in x11, and its slot in x12.  */
 .macro locate_stack_move
-	ldp w10, w12, [x0, MOVE (0, MOVE_ARG)]
-	add x10, x3, x10, lsl 3
+	ldp w11, w12, [x0, MOVE (0, MOVE_ARG)]
 	add x12, sp, x12
 .endm
 
 .macro stack_stage row, length
 	locate_stack_move
-	.set .Lat, 0
+	.set .Lmove, 0
 	.rept \length
 	next_digit
 	.if .Ldigit == OP_REF
 	ldr w11, [x0, MOVE (-1, MOVE_OFFSET)]
 	add x11, sp, x11
 	.else
-	ldr x11, [x10, .Lat]
+	.if .Lmove
+	ldr w11, [x0, MOVE (.Lmove, MOVE_ARG)]
+	.endif
+	ldr x11, [x3, x11, lsl 3]
 	load_gp 11, .Ldigit, x11, 0
 	.endif
-	str x11, [x12, .Lat]
-	.set .Lat, .Lat + 8
+	str x11, [x12, 8 * .Lmove]
+	.set .Lmove, .Lmove + 1
 	.endr
 	next_stage \length
 .endm
@@ -215,7 +217,7 @@
 
 .macro copy_stage row, length
 	locate_stack_move
-	ldr x10, [x10]
+	ldr x10, [x3, x11, lsl 3]
 	.if .Lpattern
 	copy_exact
 	.else

@@ -177,15 +177,17 @@ classify_members (const ffi_call_plan_member *members, size_t count,
 
 /* Elements that make libffi's own classifier agree, as far as any can.  */
 static void
-choose_stand_ins (ffi_type **elements, enum base base, size_t size)
+choose_stand_ins (ffi_type *type, enum base base)
 {
-  static ffi_type no_elements = { 0, 1, FFI_TYPE_STRUCT, NULL };
+  static ffi_type no_bytes = { 0, 1, FFI_TYPE_UINT8, NULL };
+  ffi_type **elements = type->elements;
+  size_t size = type->size;
+  if (base == BASE_NOTHING)
+    type->elements = NULL; /* libffi reads past the end of an empty list */
+  else if (!is_homogeneous (base))
+    elements[0] = size ? &ffi_type_uint8 : &no_bytes;
   if (!is_homogeneous (base))
-    {
-      if (base != BASE_NOTHING)
-        elements[0] = size ? &ffi_type_uint8 : &no_elements;
-      return;
-    }
+    return;
 
   ffi_type *element = base == BASE_FLOAT ? &ffi_type_float
                       : base < BASE_QUAD ? &ffi_type_double
@@ -203,6 +205,6 @@ ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
   for (size_t i = 0; i < count; i++)
     if (members[i].type->alignment > layout->summary.alignment)
       layout->summary.alignment = members[i].type->alignment;
-  choose_stand_ins (layout->elements, base, layout->type.size);
+  choose_stand_ins (&layout->type, base);
   return base != BASE_UNKNOWN;
 }

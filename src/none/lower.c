@@ -30,9 +30,7 @@ ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
 {
   const ffi_type *type = &layout->type;
   ffi_type **element = layout->elements;
-  if (!type->size)
-    return true;
-  if (is_overaligned (type))
+  if (!type->size || is_overaligned (type))
     return false;
   if (type->size > STAND_INS)
     {

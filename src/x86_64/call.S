@@ -112,23 +112,22 @@
    stack area lies above their return address.  %r11 points past the last slot
    filled: a store whose address waits for a load holds up later loads.  */
 
-/* Leaves the first move's place in avalue in %r10.  */
-.macro locate_stack_move
-	movl MOVE (0, MOVE_ARG)(%rdi), %r10d
-	leaq (%rcx, %r10, 8), %r10
+/* Stores the next LENGTH moves' values in the words from SLOTS.  */
+.macro move_to_slots length, slots
+	.set .Lmove, 0
+	.rept \length
+	next_digit
+	movl MOVE (.Lmove, MOVE_ARG)(%rdi), %eax
+	movq (%rcx, %rax, 8), %rax
+	load_gp %rax, %eax, .Ldigit, 0, %r8, %r8d, %rax
+	movq %rax, 8 * .Lmove(\slots)
+	.set .Lmove, .Lmove + 1
+	.endr
 .endm
 
 .macro stack_stage row, length
-	locate_stack_move
-	.set .Lat, 0
-	.rept \length
-	next_digit
-	movq .Lat(%r10), %rax
-	load_gp %rax, %eax, .Ldigit, 0, %r8, %r8d, %rax
-	movq %rax, .Lat(%r11)
-	.set .Lat, .Lat + 8
-	.endr
-	addq $.Lat, %r11
+	move_to_slots \length, %r11
+	addq $8 * \length, %r11
 	next_stage \length
 .endm
 
@@ -251,8 +250,8 @@
 .endm
 
 .macro copy_stage row, length
-	locate_stack_move
-	movq (%r10), %r10
+	movl MOVE (0, MOVE_ARG)(%rdi), %r10d
+	movq (%rcx, %r10, 8), %r10
 	movl MOVE (0, MOVE_OFFSET)(%rdi), %r11d
 	leaq 8(%rsp, %r11), %r11
 	.if .Lpattern
@@ -382,20 +381,12 @@
 
 /* The commonest signatures that spill need no stage for it.  */
 .macro push_entry row, length
-	movl MOVE (0, MOVE_ARG)(%rdi), %r10d
-	movzwl MOVE (\length - 1, MOVE_NEXT)(%rdi), %r8d
-	addq $\length * MOVE_BYTES, %rdi
 	enter_frame
 	.set .Lframe, (\length + 1) / 2 * 16
 	subq $.Lframe, %rsp
-	.set .Lat, 0
-	.rept \length
-	next_digit
-	movq .Lat(%rcx, %r10, 8), %rax
-	load_gp %rax, %eax, .Ldigit, 0, none, none, %rax
-	movq %rax, .Lat(%rsp)
-	.set .Lat, .Lat + 8
-	.endr
+	move_to_slots \length, %rsp
+	movzwl MOVE (\length - 1, MOVE_NEXT)(%rdi), %r8d
+	addq $\length * MOVE_BYTES, %rdi
 	routine_address %r8, %rax
 	call *%rax
 	leave_frame .Lframe
