@@ -1,11 +1,29 @@
 # Turns qemu's log of count.c into instructions per call.  Each contestant runs
 # once and then twice, so the difference is one turn of its loop.
 
-function verdict(over, under, limit, at_least,    ratio) {
-  ratio = mean[over] / mean[under]
-  printf "%-9s / %-9s %s %-2d %6.2f %s\n", over, under,
-    at_least ? ">=" : "<=", limit, ratio,
+function mean(kind, who) {
+  return exp(logs[kind, who] / rows)
+}
+
+function judge(kind, over, under, limit, at_least,    ratio) {
+  ratio = mean(kind, over) / mean(kind, under)
+  printf "  %s %5.2f %-6s", kind, ratio,
     (at_least ? ratio >= limit : ratio <= limit) ? "met" : "MISSED"
+}
+
+function verdict(over, under, limit, at_least) {
+  printf "%-8s / %-7s %s %d", over, under, at_least ? ">=" : "<=", limit
+  judge("whole", over, under, limit, at_least)
+  judge("added", over, under, limit, at_least)
+  print ""
+}
+
+function record(who, count) {
+  logs["whole", who] += log(count)
+  if (who == "direct")
+    direct = count
+  else
+    logs["added", who] += log(count > direct ? count - direct : 1)
 }
 
 BEGIN {
@@ -18,7 +36,7 @@ $NF == "count_mark" {
   if (!in_mark && ++marks % 2 == 0) {
     run = marks / 2 - 1
     if (run % 2)
-      logs[int(run / 2) % contestants + 1] += log(executed - once)
+      record(name[int(run / 2) % contestants + 1], executed - once)
     once = executed
   }
   in_mark = 1
@@ -34,11 +52,13 @@ END {
     print "the log holds " rows " rows, not " expected_rows
     exit 1
   }
-  print "Instructions per call, with the loop and the callee: geometric mean of " rows " rows"
-  for (i = 1; i <= contestants; i++) {
-    mean[name[i]] = exp(logs[i] / rows)
-    printf "%-9s %6.1f\n", name[i], mean[name[i]]
-  }
+  print "Instructions per call: geometric mean of " rows " random rows"
+  print "  whole  with the loop and the callee"
+  print "  added  beyond the same row's direct call"
+  printf "%-9s %6s %6s\n", "", "whole", "added"
+  for (i = 1; i <= contestants; i++)
+    printf "%-9s %6.1f %6.1f\n", name[i], mean("whole", name[i]),
+      (i > 1 ? mean("added", name[i]) : 0)
   verdict("ffi_call", "plan", 8, 1)
   verdict("ffi_clos", "closure", 4, 1)
   verdict("plan", "stub", 2, 0)

@@ -51,9 +51,14 @@ static size_t
 calibrate (loop *run, void *subject, double sample_ns)
 {
   size_t times = 1;
-  while (time_loop (run, subject, times) < sample_ns
-         || time_loop (run, subject, times) < sample_ns)
-    times += times / 2 + 1;
+  for (int long_enough = 0; long_enough < 2;)
+    if (time_loop (run, subject, times) >= sample_ns)
+      long_enough++;
+    else
+      {
+        long_enough = 0;
+        times += times / 2 + 1;
+      }
   return times;
 }
 

@@ -65,7 +65,7 @@ race_shuffled (const char *name, size_t plans)
     }
   srand48 (random_seed);
   for (size_t i = 0; i < ORDER_LENGTH; i++)
-    shuffle.order[i] = (uint16_t)((size_t)lrand48 () % plans);
+    shuffle.order[i] = (uint16_t)(drand48 () * (double)plans);
 
   struct race race = {
     .name = name,
