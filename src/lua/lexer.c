@@ -92,14 +92,6 @@ skip_blank (struct parser *p)
 }
 
 static void
-set_name (struct parser *p, const char *text, size_t length)
-{
-  p->token.name = name_intern (p->L, p->state, text, length);
-  p->token.keyword = (enum keyword)p->token.name->keyword;
-  p->token.kind = p->token.keyword ? TOKEN_KEYWORD : TOKEN_NAME;
-}
-
-static void
 read_quoted (struct parser *p)
 {
   char quote = *p->cursor++;
@@ -166,10 +158,11 @@ reject_character (struct parser *p)
       char directive[16] = "";
       (void)sscanf (p->cursor + 1 + strspn (p->cursor + 1, " \t"), "%15[a-z]",
                     directive);
-      parser_fail (p,
-                   "preprocessor line '#%s' is not supported: remove it, or "
-                   "run the text through 'cc -E -P'",
-                   directive);
+      parser_fail (
+          p, "preprocessor line '#%s' is not supported: %s", directive,
+          strcmp (directive, "pragma") == 0
+              ? "remove it, and for 'pack' use __attribute__ ((packed))"
+              : "remove it, or run the text through 'cc -E -P'");
     }
   if (byte == 0 || byte >= 0xfe)
     parser_fail (p, "binary or UTF-16 text: save it as UTF-8");
@@ -183,6 +176,23 @@ reject_character (struct parser *p)
   if (byte < ' ' || byte == 0x7f)
     parser_fail (p, "stray control character %s", code);
   parser_fail (p, "stray '%c'", byte);
+}
+
+static void
+read_word (struct parser *p)
+{
+  while (is_word (*p->cursor))
+    p->cursor++;
+  /* An accented letter or UTF-16 is the cause to report, rather than the part
+     of a name before it.  */
+  const char *end = p->cursor;
+  if (end < p->end && (signed char)*end <= 0 && !skip_blank (p))
+    reject_character (p);
+  p->cursor = end;
+  p->token.name = name_intern (p->L, p->state, p->token.start,
+                               (size_t)(end - p->token.start));
+  p->token.keyword = (enum keyword)p->token.name->keyword;
+  p->token.kind = p->token.keyword ? TOKEN_KEYWORD : TOKEN_NAME;
 }
 
 static int
@@ -232,11 +242,7 @@ lexer_advance (struct parser *p)
     }
   else if (is_word (first))
     {
-      while (is_word (*p->cursor))
-        p->cursor++;
-      if (!*p->cursor && p->cursor < p->end) /* the first letter of UTF-16 */
-        reject_character (p);
-      set_name (p, p->token.start, (size_t)(p->cursor - p->token.start));
+      read_word (p);
     }
   else if (skip (p, "$"))
     read_parameter (p);

@@ -77,6 +77,7 @@ case("errors give the line and the cause", function()
     ["enum { E = 'a };"] = "missing closing '",
     ["enum { E = \u{2018}a\u{2019} };"] = "non-ASCII character",
     ["i\0n\0t\0"] = "binary or UTF-16 text",
+    ["gr\u{f6}sse x;"] = "non-ASCII character (byte 0xC3)",
     ["int @;"] = "stray '@'",
     ["int a[-1];"] = "array size is negative",
     ["int a[1ULL << 63];"] = "array size is too large",
