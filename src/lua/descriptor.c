@@ -54,7 +54,9 @@ compose (const struct request *request, size_t size, size_t align,
 static ffi_type *
 realigned (const struct request *request, ffi_type *type, size_t align)
 {
-  if (type->alignment == align)
+  /* That packing lowers an ordinary alignment shows in the offsets.  */
+  if (type->alignment == align
+      || (type->alignment > align && type->alignment <= sizeof (int64_t)))
     return type;
   if (type->type == FFI_TYPE_STRUCT)
     return type->size % align
@@ -183,7 +185,7 @@ describe_record (const struct request *request, const struct ctype *type)
         continue;
       members[count++] = member;
       if (member.count && member.type->type == FFI_TYPE_STRUCT
-          && member.type->alignment != field->align)
+          && member.type->alignment < field->align)
         {
           members[count] = first_scalar (request, element_of (field),
                                          field->offset, field->align);

@@ -256,7 +256,10 @@ case("missing declarations, symbols and libraries", function()
 end)
 
 case("library names, and functions that outlive a namespace", function()
-  local cos = ffi.load "m".cos
+  local script = os.tmpname()
+  assert(io.open(script, "w")):write "GROUP ( libm.so.6 other )\n":close()
+  local cos = ffi.load(script).cos
+  os.remove(script)
   collectgarbage()
   collectgarbage()
   equal(cos(0), 1.0)

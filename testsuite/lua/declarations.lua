@@ -26,7 +26,7 @@ end)
 case("specifiers in any order", function()
   for text, wanted in pairs {
     ["int long unsigned long"] = "uint64_t",
-    ["char const unsigned"] = "const unsigned char",
+    ["short const unsigned"] = "const unsigned short",
     ["short volatile signed int"] = "short",
     ["unsigned"] = "unsigned int",
     ["double long"] = "long double",

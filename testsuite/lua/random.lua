@@ -149,11 +149,14 @@ for i, rare in ipairs {
   { "struct { char a; struct { short b : 16; } s; } PACKED", "v.s.b" },
   { "struct { char a; struct { short b : 16; } PACKED s; }", "v.s.b" },
   { "union { int a : 20; } PACKED", "v.a" },
+  { "struct { _Alignas (16) struct { long b; } s; }", "v.s.b" },
+  { "struct { _Alignas (16) struct { float a, b; } s; float c, d; }", "v.d" },
 } do
+  local is_real = rare[1]:find "double" or rare[1]:find "float"
   records[i] = {
     text = rare[1]:gsub("PACKED", "__attribute__ ((packed))"),
-    leaves = { { place = rare[2], value = i == 1 and 1.5 or 300 } },
-    before = "",
+    leaves = { { place = rare[2], value = is_real and 1.5 or 300 } },
+    before = "long, ",
   }
 end
 
@@ -194,7 +197,7 @@ bool relay# (t# (*) ($parameters t#, int, double));
 local definitions = [[
 const long long facts#[4]
   = { sizeof (t#), _Alignof (t#), $expression, sizeof ($expression) };
-void fill# (t# *p) { t# v; $fill *p = v; }
+void fill# (t# *p) { static t# v; $fill *p = v; }
 bool same# (const t# *p) { t# v = *p; return $same; }
 bool take# ($parameters t# v, int i, double d)
 { return $intact same# (&v) && i == -1 && d == -2; }
@@ -261,9 +264,22 @@ for_all("constants match the compiler's", function(i)
   check.equal(lib["size" .. i], lib["facts" .. i][3])
 end)
 
+-- With no back end a call is libffi's, faults included.  On x86-64 it misses a
+-- struct in st0, and 3.4.4 spills one that takes the last integer register.
+local function meets_libffi_fault(i)
+  local record = records[i]
+  return mode == "fallback" and ffi.arch == "x64" and ffi.sizeof("t" .. i) <= 16
+    and (record.text:find "long double"
+      or select(2, record.before:gsub("long", "")) == 5)
+end
+
 local refused = 0
 
 for_all("records pass by value as the compiler passes them", function(i)
+  if meets_libffi_fault(i) then
+    refused = refused + 1
+    return
+  end
   local record = records[i]
   local ok, result = pcall(lib["give" .. i])
   if not ok and (result:find "packed union of bit%-fields"
