@@ -24,6 +24,19 @@ is_overaligned (const ffi_type *type)
          || type->alignment > ffi_type_longdouble.alignment;
 }
 
+/* libffi also misplaces a packed scalar.  */
+static bool
+is_packed (const ffi_type *type)
+{
+  const ffi_type *const scalars[] = { &ffi_type_uint16, &ffi_type_uint32,
+                                      &ffi_type_uint64, &ffi_type_longdouble };
+  size_t size = type->type == FFI_TYPE_COMPLEX ? type->size / 2 : type->size;
+  for (size_t i = 0; i < sizeof scalars / sizeof (ffi_type *); i++)
+    if (type->type != FFI_TYPE_STRUCT && size == scalars[i]->size)
+      return type->alignment < scalars[i]->alignment;
+  return false;
+}
+
 bool
 ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
                    size_t count)
@@ -43,6 +56,7 @@ ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
   for (const ffi_call_plan_member *m = members; m < members + count; m++)
     {
       if (!m->count || !m->type->size || is_overaligned (m->type)
+          || is_packed (m->type)
           || m->offset != round_up (end, m->type->alignment))
         return false;
       for (size_t i = 0; i < m->count; i++)

@@ -160,6 +160,33 @@ survives_a_fallback (void)
   CHECK (result == 321);
 }
 
+typedef struct __attribute__ ((packed))
+{
+  unsigned char tag;
+  unsigned value;
+} packed_pair;
+
+static unsigned
+packed_sum (packed_pair pair, unsigned more)
+{
+  return pair.tag + pair.value + more;
+}
+
+/* ffi_call takes such a member for an aligned one.  */
+static void
+member_with_lowered_alignment (void)
+{
+  ffi_type lowered = ffi_type_uint32;
+  lowered.alignment = 1;
+  const ffi_call_plan_member members[]
+      = { { &ffi_type_uint8, 0, 1 }, { &lowered, 1, 1 } };
+  ffi_type *type = checked_type (5, 1, members, 2);
+  ffi_arg result;
+  CALL (PLAN (&ffi_type_uint, type, &ffi_type_uint), packed_sum, &result,
+        ARGS ((packed_pair[1]){ { 1, 20 } }, &(unsigned){ 300 }));
+  CHECK_EQ (result, 321);
+}
+
 int
 main (void)
 {
@@ -172,5 +199,6 @@ main (void)
   RUN (cost_follows_the_members);
   RUN (empty_layout_in_a_plain_struct);
   RUN (survives_a_fallback);
+  RUN (member_with_lowered_alignment);
   return check_status ();
 }
