@@ -37,6 +37,13 @@ is_packed (const ffi_type *type)
   return false;
 }
 
+/* On x86-64 it looks for this result in the wrong registers.  */
+static bool
+is_lone_long_double (const ffi_type *member, const ffi_type *type)
+{
+  return member->type == FFI_TYPE_LONGDOUBLE && type->size == 16;
+}
+
 bool
 ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
                    size_t count)
@@ -56,7 +63,7 @@ ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
   for (const ffi_call_plan_member *m = members; m < members + count; m++)
     {
       if (!m->count || !m->type->size || is_overaligned (m->type)
-          || is_packed (m->type)
+          || is_packed (m->type) || is_lone_long_double (m->type, type)
           || m->offset != round_up (end, m->type->alignment))
         return false;
       for (size_t i = 0; i < m->count; i++)

@@ -16,8 +16,10 @@ static struct classes both (enum word_class class)
 static uint8_t
 merge_word (uint8_t a, uint8_t b)
 {
+  if (a == b || b == CLASS_NONE)
+    return a;
   uint8_t higher = a > b ? a : b;
-  if (a == b || a == CLASS_NONE || b == CLASS_NONE || higher >= CLASS_MEMORY)
+  if (a == CLASS_NONE || higher >= CLASS_MEMORY)
     return higher;
   if (a == CLASS_INTEGER || b == CLASS_INTEGER)
     return CLASS_INTEGER;
@@ -33,7 +35,7 @@ merge (struct classes a, struct classes b)
 
 /* After merging: MEMORY in one word puts the whole aggregate there, as does
    X87UP without X87 before it.  SSEUP without SSE before it becomes SSE.  */
-static struct classes
+static inline struct classes
 clean_up (struct classes classes)
 {
   uint8_t low = classes.low;
@@ -61,7 +63,7 @@ field (size_t offset, size_t size, enum word_class low, enum word_class high)
 
 /* Vectors of 8 and 16 bytes are SSE and smaller ones INTEGER, but a vector of
    one float or double has no machine mode and goes in memory.  */
-static struct classes
+__attribute__ ((cold)) static struct classes
 classify_vector (const ffi_type *type, size_t offset)
 {
   const ffi_type *lane = type->elements ? type->elements[0] : NULL;
@@ -94,14 +96,14 @@ classify_scalar (const ffi_type *type, size_t offset)
 }
 
 /* A complex number is a struct of its two parts.  */
-static struct classes
+__attribute__ ((noinline)) static struct classes
 classify_complex (const ffi_type *type, size_t offset)
 {
   const ffi_type *part = type->elements ? type->elements[0] : NULL;
   if (!part || 2 * part->size != type->size)
     return both (CLASS_UNKNOWN);
-  return merge (classify_scalar (part, offset),
-                classify_scalar (part, offset + part->size));
+  return clean_up (merge (classify_scalar (part, offset),
+                          classify_scalar (part, offset + part->size)));
 }
 
 static struct classes classify_struct (const ffi_type *type, size_t offset);
@@ -152,7 +154,7 @@ ffiplan_classify (const ffi_type *type)
   if (type->type == FFI_TYPE_VOID || !type->size)
     return both (CLASS_NONE);
   if (type->size <= LARGEST_IN_REGISTERS)
-    return clean_up (classify_at (type, 0));
+    return classify_at (type, 0);
   if (type->type == FFI_TYPE_STRUCT)
     return both (CLASS_MEMORY);
 
