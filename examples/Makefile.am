@@ -1,0 +1,14 @@
+noinst_PROGRAMS = binding callback demo
+
+AM_CPPFLAGS = -I$(top_srcdir)/include $(FFI_CFLAGS)
+AM_CFLAGS = $(WARN_CFLAGS)
+AM_LDFLAGS = -no-install
+LDADD = ../src/libffi-plan.la $(FFI_LIBS)
+binding_LDADD = $(LDADD) -lm
+demo_LDADD = $(LDADD) -ldl
+
+run-demo: demo$(EXEEXT)
+	./demo$(EXEEXT)
+
+EXTRA_DIST = lua
+.PHONY: run-demo
