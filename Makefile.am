@@ -1,9 +1,19 @@
 ACLOCAL_AMFLAGS = -I m4
-SUBDIRS = src src/lua cmake bench bench/lua testsuite
+SUBDIRS = src src/lua cmake examples bench bench/lua doc testsuite
 
 include_HEADERS = include/ffi_plan.h
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = libffi-plan.pc
 
-EXTRA_DIST = LICENSE quickstart
-EXTRA_DIST += ffiplan-$(VERSION)-1.rockspec examples/lua doc/lua.md
+EXTRA_DIST = LICENSE README.md quickstart ffiplan-$(VERSION)-1.rockspec
+
+# Otherwise make distcheck would need TeX.
+AM_DISTCHECK_DVI_TARGET = html
+
+# Everything is built before anything is timed.
+bench: all
+	$(MAKE) $(AM_MAKEFLAGS) -C bench bench-programs
+	$(MAKE) $(AM_MAKEFLAGS) -C bench bench
+	$(MAKE) $(AM_MAKEFLAGS) -C bench/lua bench
+
+.PHONY: bench

@@ -66,6 +66,8 @@ AC_CONFIG_FILES([bench/lua/Makefile src/lua/Makefile])
 AC_CONFIG_FILES([
   Makefile
   bench/Makefile
+  doc/Makefile
+  examples/Makefile
   libffi-plan.pc
   cmake/Makefile
   src/Makefile
