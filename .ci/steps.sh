@@ -39,7 +39,7 @@ step_lint() {
 
 # Configures afresh in the folder $1 of build-ci, and stays there.
 configure_in() {
-  [[ -f $top/configure ]] || autoreconf -i "$top"
+  [[ ${configure_is_current-} ]] || autoreconf -i "$top"
   rm -rf "${work:?}/$1"
   mkdir "$work/$1"
   cd "$work/$1" || return
