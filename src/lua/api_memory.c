@@ -58,12 +58,21 @@ check_span (lua_State *L, const struct region *region, size_t size)
 static int
 api_string (lua_State *L)
 {
-  const struct cdata *cdata = lua_gettop (L) == 1 ? cdata_test (L, 1) : NULL;
-  if (LIKELY (cdata && cdata->type->shape.kind == KIND_POINTER
-              && cdata->address))
+  /* Most calls bring a lone pointer, of the same type as the last one.  */
+  struct state *state = first_upvalue (L);
+  const struct cdata *cdata = lua_touserdata (L, 1);
+  if (LIKELY (cdata && lua_gettop (L) == 1 && lua_getmetatable (L, 1)))
     {
-      lua_pushstring (L, cdata->address);
-      return 1;
+      const void *metatable = lua_topointer (L, 2);
+      if (UNLIKELY (metatable != state->text_metatable) && cdata_test (L, 1)
+          && cdata->type->shape.kind == KIND_POINTER)
+        state->text_metatable = metatable;
+      if (LIKELY (metatable == state->text_metatable && cdata->address))
+        {
+          lua_pushstring (L, cdata->address);
+          return 1;
+        }
+      lua_pop (L, 1);
     }
 
   struct region source = check_region (L, 1, "string", false);

@@ -73,6 +73,7 @@ create (lua_State *L, int index, struct signature *signature,
     site_fail (L, site, "a callback cannot be variadic");
   signature_prepare (L, signature,
                      &(struct site){ .anonymous = signature->type });
+  state_claim (signature->state);
   if (!signature->spare_callbacks)
     add_spare (allocate (L, signature));
 

@@ -71,7 +71,7 @@ run (lua_State *L, struct request *request)
   if (UNLIKELY (lua_pcall (L, signature->count, kind != KIND_VOID, 0)
                 != LUA_OK))
     return false;
-  if (kind == KIND_VOID)
+  if (UNLIKELY (kind == KIND_VOID))
     return true;
   if (LIKELY (store_number (L, -1, kind, request->result)))
     {
@@ -156,7 +156,9 @@ callback_dispatch (ffi_cif *cif, void *result, void **arguments,
   if (UNLIKELY (!try_run (&request)) && shape->size)
     memcpy (result, request.callback->fallback, shape->size);
   /* libffi asks for a narrow integer to be extended to an ffi_arg.  */
-  if (shape->size < sizeof (ffi_arg)
-      && (kind_is_integer (shape->kind) || shape->kind == KIND_BOOL))
+  if (LIKELY (shape->kind == KIND_INT32))
+    STORE (ffi_arg, result, LOAD (int32_t, result));
+  else if (shape->size < sizeof (ffi_arg)
+           && (kind_is_integer (shape->kind) || shape->kind == KIND_BOOL))
     STORE (ffi_arg, result, load_integer (shape->kind, result));
 }

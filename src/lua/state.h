@@ -85,12 +85,13 @@ struct arena
 struct state
 {
   struct call_context call;
-  void *_Atomic thread; /* the one that last called C */
+  void *_Atomic thread; /* the last to call C or make a callback */
   int *thread_errno;
   int saved_errno;
   bool closed;
   size_t failure_count;
   lua_State *spare_coroutine; /* runs callbacks that arrive outside a call */
+  const void *text_metatable; /* of the last pointer given to ffi.string */
   struct arena arena;
   struct cleanup *cleanups[PHASE_COUNT];
   struct ctype *scalars[KIND_LONG_DOUBLE + 1];

@@ -85,10 +85,20 @@ states_run_in_parallel (void)
     }
 }
 
+static void *
+make_state (void *unused)
+{
+  (void)unused;
+  return new_state ();
+}
+
 static void
 host_calls_a_callback (void)
 {
-  lua_State *L = new_state ();
+  pthread_t maker;
+  void *L;
+  CHECK (pthread_create (&maker, NULL, make_state, NULL) == 0);
+  pthread_join (maker, &L);
   run (L, "return ffi.cast('intptr_t', ffi.cast('unary', function(n) "
           "  return assert(n > 0, 'meant to fail') and n * 2 "
           "end):onerror(-1))");
