@@ -133,7 +133,7 @@ can_point_at_arguments (const ffi_call_plan *plan)
   unsigned whole = 0;
   const struct move *end = plan->moves + plan->move_count;
   for (const struct move *move = plan->moves; move < end; move++)
-    if (move->op == OP_REF)
+    if (move->op == OP_REF || move->offset % 8)
       return false;
     else if (move->op != OP_RESULT)
       whole += starts_whole_argument (move, end, cif->arg_types[move->arg]);
