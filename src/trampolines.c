@@ -101,7 +101,13 @@ map_from_memory (char *code)
 
   /* No change on Linux, but qemu-user now takes the original for unmapped.  */
   mprotect (ffiplan_trampolines, CODE_BYTES, code_protection ());
-  return true;
+
+  /* Code that was unpacked into memory has no file to come back from.  */
+  if (memcmp (code, ffiplan_trampolines, CODE_BYTES) == 0)
+    return true;
+  mremap (code, CODE_BYTES, CODE_BYTES, MREMAP_MAYMOVE | MREMAP_FIXED,
+          ffiplan_trampolines);
+  return false;
 }
 
 static bool

@@ -66,8 +66,8 @@ install_a_fifo (void)
 static void (*change) (void);
 static long made_before;
 
-static void
-grow_after_change (void)
+static ffi_call_plan *
+load_copy (void)
 {
   alarm (60);
   reinstall ();
@@ -77,11 +77,47 @@ grow_after_change (void)
   loaded_closure_alloc = dlsym (library, "ffi_call_plan_closure_alloc");
   CHECK (loaded_alloc && loaded_closure_alloc);
 
-  ffi_call_plan *plan = PLAN (LONG, LONG);
+  static ffi_cif cif;
+  static ffi_type *types[] = { LONG };
+  return checked_plan (&cif, LONG, 1, types);
+}
+
+static void
+grow_after_change (void)
+{
+  ffi_call_plan *plan = load_copy ();
   struct adder *before = new_adders (plan, made_before);
   change ();
   new_adders (plan, MANY);
   check_adders (before, made_before);
+}
+
+/* As when a packer has unpacked the code into anonymous memory.  */
+static void
+code_without_a_file (void)
+{
+  skip_if_borrowed ();
+  if (EMULATED)
+    skip ("qemu does not see the table change under it");
+  ffi_call_plan *plan = load_copy ();
+  struct adder first = new_adder (plan, 5);
+
+  /* The first closure starts the table.  */
+  static char table[65536];
+  void *start = (void *)first.add;
+  memcpy (table, start, sizeof table);
+  CHECK (mmap (start, sizeof table, PROT_READ | PROT_WRITE,
+               MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)
+         == start);
+  memcpy (start, table, sizeof table);
+  CHECK (mprotect (start, sizeof table, PROT_READ | PROT_EXEC) == 0);
+  delete_it ();
+
+  long made = 0;
+  while (made < MANY && try_adder (plan, made).closure)
+    made++;
+  CHECK (made < MANY && errno == ENOMEM);
+  CHECK_EQ (first.add (7), 12);
 }
 
 #define AFTER(function)                                                       \
@@ -106,6 +142,7 @@ main (int argc, char **argv)
   AFTER (install_another_release);
   AFTER (install_a_short_file);
   AFTER (install_a_fifo);
+  RUN (code_without_a_file);
   unlink (copy);
   return check_status ();
 }
