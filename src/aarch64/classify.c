@@ -63,8 +63,9 @@ first_element (const ffi_type *type)
 static enum base
 classify_zero_size (const ffi_type *type)
 {
-  return first_element (type) || type->alignment > 1 ? BASE_OTHER
-                                                     : BASE_NOTHING;
+  const ffi_type *first = first_element (type);
+  bool has_elements = first && first->type != FFI_TYPE_VOID;
+  return has_elements || type->alignment > 1 ? BASE_OTHER : BASE_NOTHING;
 }
 
 /* A large struct that lists no element, or an integer first, is passed by
@@ -177,17 +178,18 @@ classify_members (const ffi_call_plan_member *members, size_t count,
 
 /* Elements that make libffi's own classifier agree, as far as any can.  */
 static void
-choose_stand_ins (ffi_type *type, enum base base)
+choose_stand_ins (ffi_type **elements, enum base base, size_t size)
 {
+  /* Even an empty struct needs one, or libffi reads past the list.  */
+  static ffi_type nothing = { 0, 1, FFI_TYPE_VOID, NULL };
   static ffi_type no_bytes = { 0, 1, FFI_TYPE_UINT8, NULL };
-  ffi_type **elements = type->elements;
-  size_t size = type->size;
-  if (base == BASE_NOTHING)
-    type->elements = NULL; /* libffi reads past the end of an empty list */
-  else if (!is_homogeneous (base))
-    elements[0] = size ? &ffi_type_uint8 : &no_bytes;
   if (!is_homogeneous (base))
-    return;
+    {
+      elements[0] = size                   ? &ffi_type_uint8
+                    : base == BASE_NOTHING ? &nothing
+                                           : &no_bytes;
+      return;
+    }
 
   ffi_type *element = base == BASE_FLOAT ? &ffi_type_float
                       : base < BASE_QUAD ? &ffi_type_double
@@ -205,6 +207,6 @@ ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
   for (size_t i = 0; i < count; i++)
     if (members[i].type->alignment > layout->summary.alignment)
       layout->summary.alignment = members[i].type->alignment;
-  choose_stand_ins (&layout->type, base);
+  choose_stand_ins (layout->elements, base, layout->type.size);
   return base != BASE_UNKNOWN;
 }

@@ -75,7 +75,7 @@
 	movl CIF_NARGS(%rsi), %esi
 	cmpl $4, %esi
 	jbe 1f
-	call point_at_more
+	call ffiplan_closure_point
 1:
 	.endif
 
@@ -110,10 +110,7 @@
 	closure_families 6, 6
 
 /* The words past the fourth of %esi, in the caller's frame.  */
-	.p2align 6
-	.type point_at_more, @function
-point_at_more:
-	.cfi_startproc
+.macro point_at_more
 	size_avalue ROW_POINT, 1
 	point_at_four 4, 8
 	cmpl $8, %esi
@@ -121,8 +118,9 @@ point_at_more:
 	point_at_four 8, 8
 	point_at_four 12, 8
 1:	ret
-	.cfi_endproc
-	.size point_at_more, . - point_at_more
+.endm
+
+	function ffiplan_closure_point, point_at_more
 
 	end_routines CLOSURE_ROWS
 
