@@ -25,8 +25,7 @@ static const struct type types[] = { FOR_EACH_TYPE (TYPE) };
 static const unsigned arities[]
     = { 643, 2054, 2011, 1089, 518, 296, 131, 103, 36, 35, 16, 11, 4, 4 };
 
-/* The result's letter, then the arguments'.  A dot starts the variadic ones.
- */
+/* The result's letter, then the arguments'; a dot stands for "...".  */
 static const char *const named[] = {
   "l",
   "lp",

@@ -1,7 +1,6 @@
-/* The types that the benchmark's signatures use.  For a type NAME,
-   fold_NAME makes a number of a value and make_NAME the
-   reverse.  They do as little as they can, so that the call is what is timed.
- */
+/* The types that the benchmark's signatures use.  fold_NAME makes a number of
+   a value, and make_NAME the reverse.  They do as little as they can, so that
+   the call is what is timed.  */
 
 #ifndef BENCH_TYPES_H
 #define BENCH_TYPES_H

@@ -78,7 +78,7 @@ void ffi_call_plan_closure_free (ffi_call_plan_closure *closure);
 
 /* COUNT consecutive values of TYPE at byte OFFSET: 1 for a plain member, 0
    for a flexible array.  A bit-field is the bytes that it touches, as
-   ffi_type_uint8.  */
+   ffi_type_uint8; the manual has the exceptions.  */
 typedef struct
 {
   ffi_type *type;
@@ -112,7 +112,9 @@ struct __attribute__ ((__may_alias__)) ffiplan_head
   uint32_t result_form; /* its sign bit, or the size of a float or double */
 };
 
-/* The library empties this to compile the exported function.  */
+/* The library empties FFIPLAN_INLINE to compile the exported function.  The
+   analyzer, shown the body, would take results for unwritten.  */
+#if defined FFIPLAN_INLINE || !defined __clang_analyzer__
 #ifndef FFIPLAN_INLINE
 #define FFIPLAN_INLINE                                                        \
   extern __inline__ __attribute__ ((__gnu_inline__, __always_inline__))
@@ -150,6 +152,7 @@ ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
         __builtin_memcpy (rvalue, &result, sizeof (float));
     }
 }
+#endif
 
 #endif
 

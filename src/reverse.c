@@ -50,8 +50,8 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
                         char *frame)
 {
   const ffi_call_plan *plan = closure->plan;
-  _Alignas(
-      LARGEST_IN_REGISTERS) char values[BANK_SIZE + 1][LARGEST_IN_REGISTERS];
+  char values[BANK_SIZE + 1][LARGEST_IN_REGISTERS]
+      __attribute__ ((aligned (LARGEST_IN_REGISTERS)));
   char *const nothing = values[BANK_SIZE];
   unsigned used = 0;
 

@@ -73,8 +73,7 @@ stage_digit (const struct move *move)
   return (move->reg & REG_FP) ? move->op - (unsigned)OP_SSE64 : move->op;
 }
 
-/* A stage loads consecutive registers, or fills consecutive words of the
- * stack.  */
+/* A stage loads consecutive registers, or fills consecutive stack words.  */
 static bool
 continues_run (const struct move *move)
 {
@@ -165,8 +164,8 @@ find_push_entry (const ffi_call_plan *plan)
   return fits ? run : (struct run){ 0, 0 };
 }
 
-/* Leaves a scalar result to ffi_call_plan_invoke, and returns
-   what the entry must store itself.  */
+/* Leaves a scalar result to ffi_call_plan_invoke, and returns what the entry
+   must store itself.  */
 static struct result
 share_result (ffi_call_plan *plan)
 {

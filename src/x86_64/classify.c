@@ -1,5 +1,4 @@
-/* Classifies a value by eightbytes.  Where compilers differ this follows gcc.
- */
+/* Classifies a value by eightbytes, as gcc does.  */
 
 #include "classify.h"
 #include "elements.h"
