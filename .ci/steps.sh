@@ -31,6 +31,7 @@ list_unsupported() {
 step_check() {
   ./quickstart check
   list_unsupported build
+  grep -q "^PASS: lua" build/testsuite/testrun.sum
 }
 
 step_lint() {
