@@ -6,8 +6,10 @@
 size_t
 api_check_size (lua_State *L, int index, const char *function)
 {
-  struct site site = { .function = function, .argument = index };
   uint64_t size;
+  if (LIKELY (store_number (L, index, KIND_INT64, &size) && size <= MAX_SIZE))
+    return (size_t)size;
+  struct site site = { .function = function, .argument = index };
   bool is_number = lua_type (L, index) == LUA_TNUMBER;
   bool fits = convert_try_integer (L, index, &size);
   if (!fits && !is_number)
@@ -26,22 +28,29 @@ struct region
   struct site site;
 };
 
-static struct region
+HOT_INLINE struct region
 check_region (lua_State *L, int index, const char *function, bool is_written)
 {
-  const struct state *state = first_upvalue (L);
   struct region region
       = { NULL, SIZE_MAX, { .function = function, .argument = index } };
-  struct ctype *target = state->scalars[KIND_VOID];
+  const struct cdata *cdata = cdata_test (L, index);
+  if (!cdata && !is_written && lua_type (L, index) == LUA_TSTRING)
+    {
+      region.address = (char *)lua_tolstring (L, index, &region.extent);
+      region.extent++;
+      return region;
+    }
+  const struct state *state = cdata ? cdata->type->state : first_upvalue (L);
+  const struct ctype *type
+      = is_written ? state->void_pointer : state->const_void_pointer;
+  if (cdata)
+    {
+      region.address = convert_cdata (L, index, cdata, type, &region.site);
+      region.extent = cdata_extent (L, index, cdata);
+      return region;
+    }
   luaL_checkany (L, index);
-  region.address = convert_pointer (
-      L, index,
-      ctype_pointer (L, is_written ? target : ctype_const (L, target)),
-      &region.site);
-  if (lua_type (L, index) == LUA_TSTRING)
-    region.extent = (size_t)lua_rawlen (L, index) + 1;
-  else if (cdata_test (L, index))
-    region.extent = cdata_extent (L, index);
+  region.address = convert_pointer (L, index, type, &region.site);
   return region;
 }
 
@@ -55,26 +64,9 @@ check_span (lua_State *L, const struct region *region, size_t size)
                (lua_Integer)size, (lua_Integer)region->extent);
 }
 
-static int
-api_string (lua_State *L)
+static __attribute__ ((noinline)) int
+string_of_any (lua_State *L)
 {
-  /* Most calls bring a lone pointer, of the same type as the last one.  */
-  struct state *state = first_upvalue (L);
-  const struct cdata *cdata = lua_touserdata (L, 1);
-  if (LIKELY (cdata && lua_gettop (L) == 1 && lua_getmetatable (L, 1)))
-    {
-      const void *metatable = lua_topointer (L, 2);
-      if (UNLIKELY (metatable != state->text_metatable) && cdata_test (L, 1)
-          && cdata->type->shape.kind == KIND_POINTER)
-        state->text_metatable = metatable;
-      if (LIKELY (metatable == state->text_metatable && cdata->address))
-        {
-          lua_pushstring (L, cdata->address);
-          return 1;
-        }
-      lua_pop (L, 1);
-    }
-
   struct region source = check_region (L, 1, "string", false);
   size_t size;
   if (!lua_isnoneornil (L, 2))
@@ -89,6 +81,29 @@ api_string (lua_State *L)
       size = end ? (size_t)(end - source.address) : source.extent;
     }
   lua_pushlstring (L, source.address, size);
+  return 1;
+}
+
+static int
+api_string (lua_State *L)
+{
+  /* Most calls bring a lone pointer, of the same type as the last one.  Only
+     then does its metatable land at index 2.  */
+  struct state *state = first_upvalue (L);
+  const struct cdata *cdata = lua_touserdata (L, 1);
+  if (UNLIKELY (!cdata || !lua_getmetatable (L, 1)))
+    return string_of_any (L);
+  const void *metatable = lua_topointer (L, 2);
+  if (UNLIKELY (!metatable || metatable != state->text_metatable))
+    {
+      lua_pop (L, 1);
+      if (lua_gettop (L) != 1 || !cdata_test (L, 1)
+          || cdata->type->shape.kind != KIND_POINTER
+          || ctype_is_function_pointer (cdata->type))
+        return string_of_any (L);
+      state->text_metatable = metatable;
+    }
+  lua_pushstring (L, cdata->address);
   return 1;
 }
 

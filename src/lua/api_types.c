@@ -243,14 +243,15 @@ type_call (lua_State *L)
   return lua_gettop (L);
 }
 
-/* Methods can be reached through the type, as in Point.origin ().  */
+/* Methods and constants can be reached through the type, as in Point.origin
+ * ().  */
 static int
 type_index (lua_State *L)
 {
   const struct ctype *type = self_type (L);
   if (!index_try_metatype (L, type))
-    raise_error (L, "'%s' has no method named '%s'", ctype_push_text (L, type),
-                 luaL_tolstring (L, 2, NULL));
+    raise_error (L, "'%s' has no method or constant named '%s'",
+                 ctype_push_text (L, type), luaL_tolstring (L, 2, NULL));
   return 1;
 }
 

@@ -41,16 +41,21 @@ check_call (lua_State *L, const struct cfunction *function, int count)
   signature_prepare (L, signature, &site);
 }
 
-/* Whether the cdata at INDEX has a type that PARAMETER took before.  Leaves
-   the metatable on the stack: popping it would only cost time.  */
+/* Whether CDATA, at INDEX, has a type that PARAMETER took before.  Leaves
+   the metatable on the stack: popping it would only cost time.  It must land
+   at index LANDING, which may be -1.  */
 HOT_INLINE bool
-is_accepted (lua_State *L, int index, const struct parameter *parameter)
+is_accepted (lua_State *L, int index, const struct cdata *cdata,
+             const struct parameter *parameter, int landing)
 {
   if (UNLIKELY (!lua_getmetatable (L, index)))
     return false;
-  const void *metatable = lua_topointer (L, -1);
-  if (LIKELY (metatable == parameter->accepted[0])
-      || metatable == parameter->accepted[1])
+  const void *metatable = lua_topointer (L, landing);
+  /* Only a freed callback has no address.  */
+  if (LIKELY (metatable)
+      && (LIKELY (metatable == parameter->accepted[0])
+          || metatable == parameter->accepted[1])
+      && LIKELY (cdata->address))
     return true;
   lua_pop (L, 1);
   return false;
@@ -63,6 +68,17 @@ accept_type (lua_State *L, int index, struct parameter *parameter)
   parameter->accepted[1] = parameter->accepted[0];
   parameter->accepted[0] = lua_topointer (L, -1);
   lua_pop (L, 1);
+}
+
+/* The address of the argument, if it is an accepted cdata, or NULL.  */
+HOT_INLINE void *
+pass_cdata (lua_State *L, int index, const struct parameter *parameter,
+            int landing)
+{
+  struct cdata *cdata = lua_touserdata (L, index);
+  if (UNLIKELY (!cdata || !is_accepted (L, index, cdata, parameter, landing)))
+    return NULL;
+  return parameter->is_record ? cdata->address : &cdata->address;
 }
 
 /* The address of the argument, if it meets EXPECTATION, or NULL.  */
@@ -85,12 +101,7 @@ pass_expected (lua_State *L, int index, const struct parameter *parameter,
       slot->pointer = lua_tostring (L, index);
       return slot;
     }
-  struct cdata *cdata = lua_touserdata (L, index);
-  /* Only a freed callback has no address.  */
-  if (UNLIKELY (!cdata || !is_accepted (L, index, parameter)
-                || !cdata->address))
-    return NULL;
-  return parameter->is_record ? cdata->address : &cdata->address;
+  return pass_cdata (L, index, parameter, -1);
 }
 
 /* The record that a table would stand for as an argument, or NULL.  */
@@ -167,14 +178,13 @@ invoke (lua_State *L, struct state *state, ffi_call_plan *plan, void *address,
 {
   if (UNLIKELY (!state_is_on_its_thread (state)))
     state_claim (state);
-  struct call_context outer = state->call;
-  state->call = (struct call_context){ L, 0 };
+  struct call_context call = { L, 0, state->call };
+  state->call = &call;
   *state->thread_errno = state->saved_errno;
   ffi_call_plan_invoke (plan, FFI_FN (address), result, arguments);
   state->saved_errno = *state->thread_errno;
-  bool succeeded = state->call.failure == 0;
-  state->call = outer;
-  return succeeded;
+  state->call = call.outer;
+  return call.failure == 0;
 }
 
 HOT_INLINE int
@@ -214,9 +224,13 @@ place_result (lua_State *L, struct ctype *type, union value *scalar)
       ->address;
 }
 
-/* Makes any call.  Its FIXED arguments follow stack index BASE.  */
+static int call_any (lua_State *L, const struct cfunction *function, int base);
+
+/* Makes a call whose FIXED arguments follow stack index BASE.  Unless it
+   IS_GENERAL, it hands anything unexpected to call_any.  */
 HOT_INLINE int
-call_with (lua_State *L, const struct cfunction *function, int base, int fixed)
+call_with (lua_State *L, const struct cfunction *function, int base, int fixed,
+           bool is_general)
 {
   const struct signature *signature = function->signature;
   int count = lua_gettop (L) - base;
@@ -237,6 +251,11 @@ call_with (lua_State *L, const struct cfunction *function, int base, int fixed)
                                     parameter->expectation, &slots[i]);
       if (LIKELY (arguments[i]))
         continue;
+      if (!is_general)
+        {
+          lua_settop (L, base + count);
+          return call_any (L, function, base);
+        }
       const struct ctype *record = record_of (parameter);
       void *room = NULL;
       if (record && room_for (record) <= scratch)
@@ -266,7 +285,7 @@ call_with (lua_State *L, const struct cfunction *function, int base, int fixed)
 static __attribute__ ((noinline)) int
 call_any (lua_State *L, const struct cfunction *function, int base)
 {
-  return call_with (L, function, base, function->signature->count);
+  return call_with (L, function, base, function->signature->count, true);
 }
 
 static int
@@ -279,7 +298,7 @@ call_function (lua_State *L)
 static int
 call_one_and_more (lua_State *L)
 {
-  return call_with (L, first_upvalue (L), 0, 1);
+  return call_with (L, first_upvalue (L), 0, 1, false);
 }
 
 int
@@ -302,22 +321,32 @@ struct roomy_slot
   char record[MAX_FLAT_SIZE];
 };
 
+/* The address of a table's copy, or NULL if that is not simple.  Up to SPARE
+   values may be left on the stack.  */
+HOT_INLINE void *
+pass_table (lua_State *L, int index, int top,
+            const struct parameter *parameter, struct roomy_slot *slot,
+            int spare)
+{
+  const struct ctype *record = record_of (parameter);
+  if (UNLIKELY (
+          !record || record->shape.align > _Alignof(union value)
+          || !initialize_flat (L, index, top, record, slot->record, spare)))
+    return NULL;
+  slot->value.pointer = slot->record;
+  return parameter->is_record ? (void *)slot->record : &slot->value;
+}
+
 /* The address of an argument that is unexpected but simple, or NULL.  */
 static __attribute__ ((noinline)) void *
-pass_simple (lua_State *L, int index, const struct parameter *parameter,
+pass_simple (lua_State *L, int index, struct parameter *parameter,
              struct roomy_slot *slot)
 {
   const struct ctype *type = parameter->type;
   int lua_kind = lua_type (L, index);
+  parameter->took_table = lua_kind == LUA_TTABLE;
   if (LIKELY (lua_kind == LUA_TTABLE))
-    {
-      const struct ctype *record = record_of (parameter);
-      if (UNLIKELY (!record || record->shape.align > _Alignof(union value)
-                    || !initialize_flat (L, index, record, slot->record)))
-        return NULL;
-      slot->value.pointer = slot->record;
-      return parameter->is_record ? (void *)slot->record : &slot->value;
-    }
+    return pass_table (L, index, lua_gettop (L), parameter, slot, 0);
   if (lua_kind == LUA_TFUNCTION && ctype_is_function_pointer (type))
     {
       slot->value.pointer
@@ -336,16 +365,40 @@ HOT_INLINE int
 call_short (lua_State *L, struct pattern pattern)
 {
   const struct cfunction *function = first_upvalue (L);
-  const struct signature *signature = function->signature;
-  if (UNLIKELY (lua_gettop (L) != pattern.count || !signature->prepared.plan))
+  struct signature *signature = function->signature;
+  if (UNLIKELY (!signature->prepared.plan))
     return call_any (L, function, 0);
 
   struct roomy_slot slots[MAX_UNCHECKED_ARGUMENTS];
   void *arguments[MAX_UNCHECKED_ARGUMENTS];
+  /* Where a first cdata's metatable lands tells the count for nothing.  */
+  struct parameter *first = signature->parameters;
+  bool is_object = pattern.first == EXPECT_CDATA;
+  void *object = is_object && LIKELY (!first->took_table)
+                     ? pass_cdata (L, 1, first, pattern.count + 1)
+                     : NULL;
+  if (!(is_object && LIKELY (object)))
+    {
+      if (UNLIKELY (lua_gettop (L) != pattern.count))
+        return call_any (L, function, 0);
+      if (is_object && first->took_table)
+        {
+          first->took_table = lua_istable (L, 1);
+          if (LIKELY (first->took_table))
+            object = pass_table (L, 1, pattern.count, first, slots,
+                                 MAX_FLAT_FIELDS + 2 - pattern.count);
+        }
+    }
+
 #pragma GCC unroll 6
   for (int i = 0; i < pattern.count; i++)
     {
-      const struct parameter *parameter = &signature->parameters[i];
+      struct parameter *parameter = &signature->parameters[i];
+      if (i == 0 && is_object && LIKELY (object))
+        {
+          arguments[0] = object;
+          continue;
+        }
       enum expectation known = i == 0   ? pattern.first
                                : i == 1 ? pattern.second
                                         : EXPECT_ANY;

@@ -46,7 +46,10 @@ allocate (lua_State *L, struct signature *signature)
   callback->signature = signature;
   callback->function = new_ref (L);
   if (signature->result->shape.kind >= KIND_POINTER)
-    callback->result = new_ref (L);
+    {
+      callback->result = new_ref (L);
+      callback->kept_fallback = new_ref (L);
+    }
   callback->takes_numbers = signature->count <= MAX_UNCHECKED_ARGUMENTS;
   for (int i = 0; i < signature->count; i++)
     callback->takes_numbers
@@ -175,7 +178,10 @@ method_free (lua_State *L)
   register_code (L, callback, NULL);
   set_ref (L, callback->function, 0);
   if (callback->result)
-    set_ref (L, callback->result, 0);
+    {
+      set_ref (L, callback->result, 0);
+      set_ref (L, callback->kept_fallback, 0);
+    }
   release (callback);
   callback->generation++;
   add_spare (callback);
@@ -200,6 +206,8 @@ method_onerror (lua_State *L)
   unshare (L, callback);
   assign (L, 2, callback->signature->result, callback->fallback,
           &(struct site){ .function = "onerror", .argument = 1 });
+  if (callback->kept_fallback)
+    set_ref (L, callback->kept_fallback, 2);
   lua_settop (L, 1);
   return 1;
 }

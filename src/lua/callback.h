@@ -10,8 +10,9 @@
 struct callback
 {
   struct signature *signature;
-  int function; /* a registry reference */
-  int result;   /* one to its last result, which C may be pointing into */
+  int function;      /* a registry reference */
+  int result;        /* one to its last result, which C may be pointing into */
+  int kept_fallback; /* one to the value given to onerror, likewise */
   bool takes_numbers; /* a few, and nothing else */
   size_t generation;  /* counts the times it was freed */
   size_t failure;     /* the call_context.failure in which it last failed */

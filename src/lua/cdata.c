@@ -4,7 +4,7 @@
 #include "record.h"
 #include "signature.h"
 
-const char cdata_mark = 1, ctype_mark = 2, cfunction_mark = 3;
+const char cdata_mark = 1, cfunction_mark = 2;
 
 void
 cdata_push_reference (lua_State *L, struct ctype *type, void *address,
@@ -34,21 +34,22 @@ cdata_push_type (lua_State *L, struct ctype *type)
   push_ref (L, type->object);
 }
 
-static struct cdata *
-test_mark (lua_State *L, int index, const char *mark)
+/* The Lua type of the mark that the userdata at INDEX bears.  */
+HOT_INLINE int
+mark_of (lua_State *L, int index)
 {
-  struct cdata *cdata = lua_touserdata (L, index);
-  if (!cdata || !lua_getmetatable (L, index))
-    return NULL;
-  bool is_marked = lua_rawgetp (L, -1, mark) != LUA_TNIL;
+  if (!lua_getmetatable (L, index))
+    return LUA_TNIL;
+  int mark = lua_rawgetp (L, -1, &cdata_mark);
   lua_pop (L, 2);
-  return is_marked ? cdata : NULL;
+  return mark;
 }
 
 struct cdata *
 cdata_test (lua_State *L, int index)
 {
-  return test_mark (L, index, &cdata_mark);
+  struct cdata *cdata = lua_touserdata (L, index);
+  return cdata && mark_of (L, index) == LUA_TBOOLEAN ? cdata : NULL;
 }
 
 struct cfunction *
@@ -69,9 +70,9 @@ cfunction_test (lua_State *L, int index)
 struct ctype *
 cdata_type_of (lua_State *L, int index)
 {
-  const struct cdata *cdata = test_mark (L, index, &ctype_mark);
-  if (cdata || (cdata = cdata_test (L, index)))
-    return cdata->type;
+  const struct cdata *cdata = lua_touserdata (L, index);
+  if (cdata)
+    return mark_of (L, index) == LUA_TNIL ? NULL : cdata->type;
   const struct cfunction *function = cfunction_test (L, index);
   return function ? function->signature->type : NULL;
 }
@@ -91,13 +92,14 @@ cdata_size (const struct ctype *type, size_t length)
 }
 
 size_t
-cdata_extent (lua_State *L, int index)
+cdata_extent (lua_State *L, int index, const struct cdata *cdata)
 {
-  const struct cdata *cdata = lua_touserdata (L, index);
   const struct ctype *type = cdata->type;
+  if (type->shape.kind == KIND_POINTER)
+    return SIZE_MAX;
   bool is_reference = lua_getiuservalue (L, index, 1) != LUA_TNONE;
   lua_pop (L, 1);
-  if (is_reference || type->shape.kind == KIND_POINTER)
+  if (is_reference)
     return SIZE_MAX;
   return cdata_size (type, type->shape.is_variable ? cdata_length (cdata) : 0);
 }

@@ -30,8 +30,9 @@ struct cfunction
   const char *name;
 };
 
-/* The keys that mark a metatable as ours, and a cfunction's second upvalue. */
-INTERNAL extern const char cdata_mark, ctype_mark, cfunction_mark;
+/* The key that marks a metatable as ours, with a boolean for C data and a
+   string for C types; and a cfunction's second upvalue.  */
+INTERNAL extern const char cdata_mark, cfunction_mark;
 
 static inline size_t
 cdata_length (const struct cdata *cdata)
@@ -93,9 +94,10 @@ INTERNAL struct ctype *cdata_type_of (lua_State *L, int index);
    if that is too large.  */
 INTERNAL size_t cdata_size (const struct ctype *type, size_t length);
 
-/* How many bytes the cdata at INDEX owns, or SIZE_MAX for a pointer or a
+/* How many bytes CDATA, at INDEX, owns, or SIZE_MAX for a pointer or a
    reference, which may have any number behind it.  */
-INTERNAL size_t cdata_extent (lua_State *L, int index);
+INTERNAL size_t cdata_extent (lua_State *L, int index,
+                              const struct cdata *cdata);
 
 /* Makes the value at FINALIZER, which may be nil, that of the cdata at
    INDEX.  */

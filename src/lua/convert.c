@@ -40,7 +40,12 @@ truncate_top (lua_State *L)
 bool
 convert_try_integer (lua_State *L, int index, uint64_t *bits)
 {
-  if (lua_isboolean (L, index) || !push_as_number (L, index))
+  if (store_number (L, index, KIND_INT64, bits))
+    return true;
+  int lua_kind = lua_type (L, index);
+  if (lua_kind == LUA_TNUMBER)
+    return real_to_bits (lua_tonumber (L, index), bits);
+  if (lua_kind != LUA_TUSERDATA || !push_as_number (L, index))
     return false;
   bool fits = truncate_top (L);
   *bits = (uint64_t)lua_tointeger (L, -1);
@@ -98,9 +103,12 @@ convert_try_address (lua_State *L, int index, void **address)
   const struct cdata *cdata;
   const struct cfunction *function;
   const luaL_Stream *file;
-  if (lua_isnil (L, index))
+  int lua_kind = lua_type (L, index);
+  if (lua_kind == LUA_TNUMBER)
+    return false;
+  if (lua_kind == LUA_TNIL)
     *address = NULL;
-  else if (lua_type (L, index) == LUA_TSTRING)
+  else if (lua_kind == LUA_TSTRING)
     *address = (void *)lua_tostring (L, index);
   else if ((cdata = cdata_test (L, index)))
     *address = cdata->address;
@@ -128,12 +136,12 @@ looks_like_file (const struct ctype *type)
   return name && (strstr (name->text, "FILE") || strstr (name->text, "file"));
 }
 
-/* Whether the value at INDEX, which has an address, is a TARGET.  */
+/* Whether the value at INDEX, which has an address but is no cdata, is a
+   TARGET.  */
 static bool
 points_to (lua_State *L, int index, const struct ctype *target)
 {
   bool is_void = target->shape.kind == KIND_VOID;
-  const struct cdata *cdata;
   switch (lua_type (L, index))
     {
     case LUA_TSTRING:
@@ -141,15 +149,9 @@ points_to (lua_State *L, int index, const struct ctype *target)
     case LUA_TFUNCTION:
       return ctype_pointee_converts (cdata_type_of (L, index), target);
     case LUA_TUSERDATA:
-      cdata = cdata_test (L, index);
-      if (!cdata)
-        return is_void
-               || (looks_like_file (target)
-                   && luaL_testudata (L, index, LUA_FILEHANDLE));
-      if (cdata->type->shape.kind == KIND_RECORD)
-        return ctype_pointee_converts (cdata->type, target);
-      return cdata->type->target
-             && ctype_pointee_converts (cdata->type->target, target);
+      return is_void
+             || (looks_like_file (target)
+                 && luaL_testudata (L, index, LUA_FILEHANDLE));
     default:
       return true;
     }
@@ -158,22 +160,37 @@ points_to (lua_State *L, int index, const struct ctype *target)
 static bool
 needs_callback (lua_State *L, int index, const struct ctype *type)
 {
-  return lua_isfunction (L, index) && ctype_is_function_pointer (type)
+  return ctype_is_function_pointer (type) && lua_isfunction (L, index)
          && !cfunction_test (L, index);
+}
+
+void *
+convert_cdata (lua_State *L, int index, const struct cdata *cdata,
+               const struct ctype *type, const struct site *site)
+{
+  const struct ctype *pointee = cdata->type->shape.kind == KIND_RECORD
+                                    ? cdata->type
+                                    : cdata->type->target;
+  if (!pointee || !ctype_pointee_converts (pointee, type->target))
+    convert_fail (L, index, type, site);
+  if (!cdata->address)
+    site_fail (L, site, "the callback has been freed");
+  return cdata->address;
 }
 
 void *
 convert_pointer (lua_State *L, int index, const struct ctype *type,
                  const struct site *site)
 {
+  const struct cdata *cdata = cdata_test (L, index);
+  if (cdata)
+    return convert_cdata (L, index, cdata, type, site);
   if (needs_callback (L, index, type))
     return callback_shared (L, index, type->target->signature, site);
   void *address;
   if (!convert_try_address (L, index, &address)
       || !points_to (L, index, type->target))
     convert_fail (L, index, type, site);
-  if (!address && cdata_test (L, index))
-    site_fail (L, site, "the callback has been freed");
   return address;
 }
 
@@ -211,6 +228,9 @@ cast_to_pointer (lua_State *L, int index, const struct ctype *type,
 {
   uint64_t bits;
   void *address;
+  const struct cdata *cdata = cdata_test (L, index);
+  if (cdata && !kind_is_number (cdata->type->shape.kind))
+    return cdata->address;
   if (needs_callback (L, index, type))
     return callback_new (L, index, type->target->signature, site);
   if (convert_try_integer (L, index, &bits))

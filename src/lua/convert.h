@@ -38,6 +38,12 @@ INTERNAL void *convert_pointer (lua_State *L, int index,
                                 const struct ctype *type,
                                 const struct site *site);
 
+/* The same, for a value known to be CDATA.  */
+INTERNAL void *convert_cdata (lua_State *L, int index,
+                              const struct cdata *cdata,
+                              const struct ctype *type,
+                              const struct site *site);
+
 /* TYPE is a number or a pointer.  */
 INTERNAL void convert_scalar (lua_State *L, int index,
                               const struct ctype *type, void *destination,

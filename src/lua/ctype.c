@@ -40,6 +40,9 @@ ctype_add_scalars (lua_State *L, struct state *state)
   };
   for (size_t i = 0; i < COUNT_OF (shapes); i++)
     state->scalars[shapes[i].kind] = new_type (L, state, shapes[i]);
+  struct ctype *nothing = state->scalars[KIND_VOID];
+  state->void_pointer = ctype_pointer (L, nothing);
+  state->const_void_pointer = ctype_pointer (L, ctype_const (L, nothing));
 }
 
 struct ctype *

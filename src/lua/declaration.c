@@ -69,19 +69,24 @@ declare_typedef (struct parser *p, const struct declarator *declarator)
                   (struct symbol){ .kind = SYMBOL_TYPEDEF, .type = type });
 }
 
-static void
-declare_constant (struct parser *p, const struct declarator *declarator)
+struct constant
+parse_value (struct parser *p, const struct declarator *declarator)
 {
   struct ctype *type = declarator->type;
   if (!type->is_const || !kind_is_number (type->shape.kind))
     parser_fail (p, "only a const number can have a value, and '%s' is '%s'",
                  declarator->name->text, ctype_push_text (p->L, type));
-  lexer_advance (p);
-  struct constant value
-      = constant_cast (p, parse_constant (p), type->shape.kind);
+  parser_expect (p, '=');
+  return constant_cast (p, parse_constant (p), type->shape.kind);
+}
+
+static void
+declare_constant (struct parser *p, const struct declarator *declarator)
+{
   parser_declare (p, declarator->name,
-                  (struct symbol){
-                      .kind = SYMBOL_CONSTANT, .type = type, .value = value });
+                  (struct symbol){ .kind = SYMBOL_CONSTANT,
+                                   .type = declarator->type,
+                                   .value = parse_value (p, declarator) });
 }
 
 static void

@@ -98,12 +98,13 @@ complain (const char *problem, const char *detail)
 static void
 note_failure (lua_State *L, struct state *state)
 {
-  if (!state->call.caller)
+  struct call_context *call = state->call;
+  if (!call)
     complain ("error in a callback outside any call from Lua: ",
               lua_type (L, -1) == LUA_TSTRING ? lua_tostring (L, -1)
                                               : luaL_typename (L, -1));
-  if (state->call.caller && !state->call.failure)
-    state->call.failure = ++state->failure_count;
+  if (call && !call->failure)
+    call->failure = ++state->failure_count;
   else
     lua_pop (L, 1);
 }
@@ -120,29 +121,29 @@ try_run (struct request *request)
                   "it was called from a thread other than its Lua state's");
       return false;
     }
-  struct call_context outer = state->call;
+  struct call_context *call = state->call;
   if (UNLIKELY (state->closed
-                || (outer.failure && outer.failure == callback->failure)))
+                || (call && UNLIKELY (call->failure)
+                    && call->failure == callback->failure)))
     return false;
-  lua_State *L = outer.caller;
-  if (UNLIKELY (!L)
-      && !lua_checkstack (L = state->spare_coroutine, LUA_MINSTACK))
+  lua_State *L = LIKELY (call) ? call->caller : state->spare_coroutine;
+  if (UNLIKELY (!call) && !lua_checkstack (L, LUA_MINSTACK))
     {
       complain ("a callback was not run: ", "stack overflow");
       return false;
     }
 
   size_t generation = callback->generation;
-  state->call = (struct call_context){ NULL, 0 };
+  state->call = NULL;
   state->saved_errno = *state->thread_errno;
   bool succeeded = run (L, request);
-  state->call = outer;
+  state->call = call;
   *state->thread_errno = state->saved_errno;
   if (LIKELY (succeeded))
     return true;
   note_failure (L, state);
-  if (callback->generation == generation)
-    callback->failure = state->call.failure;
+  if (call && callback->generation == generation)
+    callback->failure = call->failure;
   return false;
 }
 

@@ -203,6 +203,13 @@ parse_measured (struct parser *p)
   p->unevaluated++;
   if (is_grouped && parser_at_type (p))
     type = parse_type_name (p);
+  else if (p->token.kind == TOKEN_STRING)
+    {
+      size_t size = 1;
+      for (; p->token.kind == TOKEN_STRING; lexer_advance (p))
+        size += literal_string_length (p);
+      type = ctype_array (p->L, p->state->scalars[INTEGER_KIND (char)], size);
+    }
   else if (p->token.kind == TOKEN_NAME
            && p->token.name->symbol.kind == SYMBOL_VARIABLE)
     {

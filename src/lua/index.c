@@ -46,7 +46,7 @@ element_place (lua_State *L, const struct cdata *self, uint64_t index)
 {
   struct ctype *element = self->type->target;
   if (self->type->shape.kind == KIND_ARRAY && index >= length_of (self)
-      && cdata_extent (L, SELF) != SIZE_MAX)
+      && cdata_extent (L, SELF, self) != SIZE_MAX)
     raise_error (L, "index %I is out of bounds for '%s' of length %I",
                  (lua_Integer)index, ctype_push_text (L, self->type),
                  (lua_Integer)length_of (self));
@@ -70,7 +70,10 @@ find_place (lua_State *L, const struct cdata *self, struct place *place)
     }
   const struct ctype *record
       = type->shape.kind == KIND_POINTER ? type->target : type;
-  const struct field *field = record_find (L, record, KEY);
+  bool is_part = type->tag == TAG_COMPLEX
+                 && convert_try_integer (L, KEY, &index) && index < 2;
+  const struct field *field = is_part ? &type->shape.record->fields[index]
+                                      : record_find (L, record, KEY);
   if (field)
     *place = field_place (self, record, field);
   return field != NULL;
@@ -117,6 +120,8 @@ read_place (lua_State *L, struct place place)
 bool
 index_try_metatype (lua_State *L, const struct ctype *type)
 {
+  if (record_push_constant (L, type, KEY))
+    return true;
   if (!metatype_get (L, type, "__index"))
     return false;
   if (lua_isfunction (L, -1))
@@ -205,11 +210,13 @@ write_element (lua_State *L, bool is_array)
 {
   const struct cdata *self = lua_touserdata (L, SELF);
   char *address;
-  if (LIKELY (
-          find_element (L, self, is_array, &address)
-          && store_number (L, VALUE, self->type->target->shape.kind, address)))
+  if (UNLIKELY (!find_element (L, self, is_array, &address)))
+    return write_any (L);
+  struct ctype *element = self->type->target;
+  if (LIKELY (store_number (L, VALUE, element->shape.kind, address)))
     return 0;
-  return write_any (L);
+  return write_place (L,
+                      (struct place){ .type = element, .address = address });
 }
 
 /* Lua interns short strings, so their addresses find a field.  */

@@ -42,10 +42,11 @@ enum
 };
 
 /* Does what initialize does for the commonest table: a plain number for each
-   member of a small struct.  Returns false for any other.  */
+   member of a small struct.  Returns false for any other.  On success, up to
+   SPARE values may be left on the stack, above its TOP.  */
 HOT_INLINE bool
-initialize_flat (lua_State *L, int table, const struct ctype *type,
-                 char base[MAX_FLAT_SIZE])
+initialize_flat (lua_State *L, int table, int top, const struct ctype *type,
+                 char base[MAX_FLAT_SIZE], int spare)
 {
   const struct record *record = type->shape.record;
   if (UNLIKELY (!record->is_flat || record->count > MAX_FLAT_FIELDS
@@ -75,11 +76,13 @@ initialize_flat (lua_State *L, int table, const struct ctype *type,
       if (UNLIKELY (found != LUA_TNUMBER))
         break;
       if (LIKELY (field->number == KIND_DOUBLE))
-        STORE (double, base + field->offset, lua_tonumber (L, -1));
-      else if (!store_number (L, -1, field->number, base + field->offset))
+        STORE (double, base + field->offset, lua_tonumber (L, top + pushed));
+      else if (!store_number (L, top + pushed, field->number,
+                              base + field->offset))
         break;
     }
-  lua_pop (L, pushed);
+  if (pushed > spare || UNLIKELY (field != end))
+    lua_pop (L, pushed);
   return field == end;
 }
 

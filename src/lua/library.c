@@ -29,10 +29,10 @@ enum
   VALUE
 };
 
-static const struct name *
+static struct name *
 check_declared (lua_State *L, const struct library *library)
 {
-  const struct name *name = name_find (L, library->state, KEY);
+  struct name *name = name_find (L, library->state, KEY);
   if (!name || name->symbol.kind == SYMBOL_NONE
       || name->symbol.kind == SYMBOL_TYPEDEF)
     raise_error (L, "missing declaration for symbol '%s'",
@@ -41,13 +41,17 @@ check_declared (lua_State *L, const struct library *library)
 }
 
 static void *
-resolve (lua_State *L, const struct library *library, const struct name *name)
+resolve (lua_State *L, const struct library *library, struct name *name)
 {
   state_check_open (L, library->state);
+  if (name->symbol.library == library)
+    return name->symbol.address;
   const char *label = name->symbol.label ? name->symbol.label : name->text;
   void *address = dlsym (library->handle, label);
   if (!address)
     raise_error (L, "cannot resolve symbol '%s' in %s", label, library->name);
+  name->symbol.library = library;
+  name->symbol.address = address;
   return address;
 }
 
@@ -60,24 +64,13 @@ check_defined (lua_State *L, const struct name *name)
                  name->text, ctype_push_text (L, type));
 }
 
-static void
-push_constant (lua_State *L, struct constant value)
-{
-  if (value.kind == KIND_BOOL)
-    lua_pushboolean (L, value.bits != 0);
-  else if (kind_is_real (value.kind))
-    lua_pushnumber (L, value.real);
-  else
-    lua_pushinteger (L, (lua_Integer)value.bits);
-}
-
 /* Constants gather in a table behind the namespace, where assignments cannot
    replace them.  This is that table's __index.  */
 static int
 read_symbol (lua_State *L)
 {
   const struct library *library = first_upvalue (L);
-  const struct name *name = check_declared (L, library);
+  struct name *name = check_declared (L, library);
   const struct symbol *symbol = &name->symbol;
   if (symbol->kind == SYMBOL_VARIABLE)
     {
@@ -86,7 +79,7 @@ read_symbol (lua_State *L)
       return 1;
     }
   if (symbol->kind == SYMBOL_CONSTANT)
-    push_constant (L, symbol->value);
+    constant_push (L, symbol->value);
   else
     call_push_function (
         L, (struct cfunction){ symbol->type->signature, library->state,
@@ -102,7 +95,7 @@ static int
 write_symbol (lua_State *L)
 {
   const struct library *library = first_upvalue (L);
-  const struct name *name = check_declared (L, library);
+  struct name *name = check_declared (L, library);
   if (name->symbol.kind != SYMBOL_VARIABLE || name->symbol.type->is_const)
     raise_error (L, "attempt to write to constant location '%s'", name->text);
   assign (L, VALUE, name->symbol.type, resolve (L, library, name),

@@ -125,6 +125,18 @@ read_character (struct parser *p, const char **text, uint32_t limit)
   return (uint32_t)value;
 }
 
+size_t
+literal_string_length (struct parser *p)
+{
+  size_t length = 0;
+  for (const char *c = p->token.start + 1; c < p->cursor - 1; length++)
+    if (*c == '\\')
+      read_character (p, &c, UCHAR_MAX);
+    else
+      c++;
+  return length;
+}
+
 struct constant
 literal_character (struct parser *p)
 {

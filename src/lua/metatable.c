@@ -8,6 +8,8 @@
 #include "record.h"
 #include "signature.h"
 
+#include <stdio.h>
+
 static const struct ctype *
 subject_of (const struct ctype *type)
 {
@@ -47,9 +49,26 @@ metatype_set (lua_State *L, struct ctype *plain, int index)
 }
 
 static int
+describe_complex (lua_State *L, const struct cdata *cdata)
+{
+  for (int i = 0; i < 2; i++)
+    {
+      const struct field *part = &cdata->type->shape.record->fields[i];
+      push_number (L, part->number, (char *)cdata->address + part->offset);
+    }
+  char text[64];
+  (void)snprintf (text, sizeof text, "%.14g%+.14gi", lua_tonumber (L, -2),
+                  lua_tonumber (L, -1));
+  lua_pushstring (L, text);
+  return 1;
+}
+
+static int
 describe (lua_State *L)
 {
   const struct cdata *cdata = lua_touserdata (L, 1);
+  if (cdata->type->tag == TAG_COMPLEX)
+    return describe_complex (L, cdata);
   const char *type = ctype_push_text (L, cdata->type);
   if (push_number (L, cdata->type->shape.kind, cdata->address))
     luaL_tolstring (L, -1, NULL);
@@ -108,7 +127,7 @@ set_indexing (lua_State *L, const struct ctype *type)
   /* With no field to look for, Lua finds a method by itself, and a method
      call enters C only once.  */
   const struct record *record = subject_of (type)->shape.record;
-  if (!has_methods || (record && record->named_count))
+  if (!has_methods || (record && (record->named_count || record->constants)))
     lua_pushcclosure (L, index_reader (type, has_methods), has_methods);
   lua_setfield (L, -2, "__index");
   set_function (L, "__newindex", index_writer (type));

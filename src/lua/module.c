@@ -93,8 +93,8 @@ new_type_metatable (lua_State *L, struct state *state)
   add_functions (L, state, api_type_metamethods);
   set_text (L, "__metatable", "ffi");
   set_text (L, "__name", "ctype");
-  lua_pushboolean (L, true);
-  lua_rawsetp (L, -2, &ctype_mark);
+  lua_pushliteral (L, "ctype");
+  lua_rawsetp (L, -2, &cdata_mark);
   return luaL_ref (L, LUA_REGISTRYINDEX);
 }
 

@@ -1,6 +1,18 @@
 /* Identifiers, each stored once with everything declared under it.  */
 
 #include "name.h"
+#include "ctype.h"
+
+void
+constant_push (lua_State *L, struct constant value)
+{
+  if (value.kind == KIND_BOOL)
+    lua_pushboolean (L, value.bits != 0);
+  else if (kind_is_real (value.kind))
+    lua_pushnumber (L, value.real);
+  else
+    lua_pushinteger (L, (lua_Integer)value.bits);
+}
 
 struct name *
 name_intern (lua_State *L, struct state *state, const char *text,

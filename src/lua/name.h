@@ -29,6 +29,8 @@ struct symbol
   struct ctype *type; /* for an enumerator, its enum */
   const char *label;  /* what dlsym is asked for */
   struct constant value;
+  const struct library *library; /* the last to resolve it, and to what */
+  void *address;
 };
 
 struct name
@@ -43,6 +45,8 @@ struct name
 
 INTERNAL struct name *name_intern (lua_State *L, struct state *state,
                                    const char *text, size_t length);
+
+INTERNAL void constant_push (lua_State *L, struct constant value);
 
 /* The name spelled by the Lua value at INDEX, or NULL.  */
 static inline struct name *

@@ -76,7 +76,6 @@ push_quoted (lua_State *L, const char *text, size_t length)
 void
 parser_fail (struct parser *p, const char *format, ...)
 {
-  take_back (p);
   va_list arguments;
   va_start (arguments, format);
   const char *cause = lua_pushvfstring (p->L, format, arguments);
@@ -145,53 +144,72 @@ parser_skip_group (struct parser *p, char open, char close)
   parser_expect (p, close);
 }
 
-/* Pushes the anchor of the scratch memory.  */
-static struct parser
-start (lua_State *L, struct state *state, int index, int parameters)
+/* The arguments are those for $, the anchor of the scratch, and the parser. */
+static int
+parse_protected (lua_State *L)
 {
-  size_t length;
-  const char *text = lua_tolstring (L, index, &length);
-  luaL_checkstack (L, LUA_MINSTACK, NULL);
-  lua_newtable (L);
-  return (struct parser){
-    .L = L,
-    .state = state,
-    .cursor = text,
-    .end = text + length,
-    .line = 1,
-    .token.line = 1,
-    .next_parameter = index + 1,
-    .last_parameter = index + parameters,
-    .scratch_anchor = lua_gettop (L),
-  };
-}
-
-static void
-finish (struct parser *p)
-{
+  struct parser *p = lua_touserdata (L, -1);
+  p->scratch_anchor = p->last_parameter + 1;
+  lexer_advance (p);
+  if (p->type_text)
+    p->result = parse_type_name (p);
+  else
+    parse_declarations (p);
   if (p->token.kind != TOKEN_END)
     parser_expected (p, "the end of the text");
   if (p->next_parameter <= p->last_parameter)
     parser_fail (p, "more arguments than '$' signs");
-  lua_settop (p->L, p->scratch_anchor - 1);
+  return 0;
+}
+
+static struct ctype *
+parse (lua_State *L, struct state *state, int index, int parameters,
+       bool is_type)
+{
+  size_t length;
+  const char *text = lua_tolstring (L, index, &length);
+  /* Enough for most type names, which then make next to no garbage.  */
+  _Alignas(max_align_t) char scratch[1024];
+  struct parser p = { .L = L,
+                      .state = state,
+                      .cursor = text,
+                      .end = text + length,
+                      .line = 1,
+                      .token.line = 1,
+                      .type_text = is_type ? text : NULL,
+                      .next_parameter = 1,
+                      .last_parameter = parameters,
+                      .scratch = { scratch, sizeof scratch } };
+  luaL_checkstack (L, parameters + LUA_MINSTACK, NULL);
+  /* The list of changes must outlive an error, so its anchor is held here.  */
+  lua_newtable (L);
+  lua_pushcfunction (L, parse_protected);
+  for (int i = 1; i <= parameters; i++)
+    lua_pushvalue (L, index + i);
+  lua_pushvalue (L, -2 - parameters);
+  lua_pushlightuserdata (L, &p);
+  int status = lua_pcall (L, parameters + 2, 0, 0);
+  if (status == LUA_OK)
+    {
+      lua_pop (L, 1);
+      return p.result;
+    }
+  /* Running out of memory must leave nothing half declared either.  */
+  take_back (&p);
+  if (status == LUA_ERRRUN)
+    raise_error (L, "%s", lua_tostring (L, -1));
+  lua_error (L);
+  __builtin_unreachable ();
 }
 
 void
 cdef_declare (lua_State *L, struct state *state, int index, int parameters)
 {
-  struct parser p = start (L, state, index, parameters);
-  lexer_advance (&p);
-  parse_declarations (&p);
-  finish (&p);
+  parse (L, state, index, parameters, false);
 }
 
 struct ctype *
 cdef_type (lua_State *L, struct state *state, int index, int parameters)
 {
-  struct parser p = start (L, state, index, parameters);
-  p.type_text = p.cursor;
-  lexer_advance (&p);
-  struct ctype *type = parse_type_name (&p);
-  finish (&p);
-  return type;
+  return parse (L, state, index, parameters, true);
 }

@@ -90,7 +90,9 @@ struct parser
   int last_parameter;
   struct arena scratch;
   int scratch_anchor;
-  struct change *changes; /* to take back on failure */
+  struct change *changes;         /* to take back on failure */
+  struct ctype *result;           /* of a type name */
+  struct scoped_constant **scope; /* of the record being defined, or NULL */
 };
 
 struct attributes
@@ -143,9 +145,10 @@ INTERNAL void parser_save_type (struct parser *p, struct ctype *type);
 /* lexer.c */
 INTERNAL void lexer_advance (struct parser *p);
 
-/* literal.c: both read the current token's text.  */
+/* literal.c: all read the current token's text.  */
 INTERNAL struct constant literal_number (struct parser *p);
 INTERNAL struct constant literal_character (struct parser *p);
+INTERNAL size_t literal_string_length (struct parser *p);
 
 /* expression.c */
 INTERNAL struct constant parse_constant (struct parser *p);
@@ -181,6 +184,9 @@ INTERNAL struct ctype *parse_type_name (struct parser *p);
 
 /* declaration.c */
 INTERNAL void parse_declarations (struct parser *p);
+/* What follows the declarator of a constant.  */
+INTERNAL struct constant parse_value (struct parser *p,
+                                      const struct declarator *declarator);
 INTERNAL bool parse_static_assert (struct parser *p);
 INTERNAL void parser_declare (struct parser *p, struct name *name,
                               struct symbol symbol);

@@ -4,11 +4,30 @@
 #include "pointer.h"
 #include "convert.h"
 
-/* A pointer or an array at INDEX, or NULL.  */
-static const struct cdata *
-test_pointer (lua_State *L, int index)
+/* The operands that are cdata; the others are NULL.  */
+struct operands
 {
-  const struct cdata *cdata = cdata_test (L, index);
+  const struct cdata *a, *b;
+};
+
+/* Lua found the metamethod on one operand, so that one is a cdata.  */
+HOT_INLINE struct operands
+get_operands (lua_State *L)
+{
+  struct operands both = { lua_touserdata (L, 1), lua_touserdata (L, 2) };
+  if (!both.a || !both.b)
+    return both;
+  int pushed = lua_getmetatable (L, 1) + lua_getmetatable (L, 2);
+  bool are_alike = pushed == 2 && lua_rawequal (L, -1, -2);
+  lua_settop (L, 2);
+  return are_alike ? both
+                   : (struct operands){ cdata_test (L, 1), cdata_test (L, 2) };
+}
+
+/* CDATA if it is a pointer or an array, or else NULL.  */
+static const struct cdata *
+if_pointer (const struct cdata *cdata)
+{
   return cdata && cdata->type->target ? cdata : NULL;
 }
 
@@ -39,10 +58,10 @@ leave_to_metatypes (lua_State *L, const char *event, const char *action)
 }
 
 static bool
-try_advance (lua_State *L, int pointer_index, int count_index,
+try_advance (lua_State *L, const struct cdata *cdata, int count_index,
              bool is_backward)
 {
-  const struct cdata *pointer = test_pointer (L, pointer_index);
+  const struct cdata *pointer = if_pointer (cdata);
   uint64_t count;
   if (!pointer || !ctype_is_sized (pointer->type->target)
       || !convert_try_integer (L, count_index, &count))
@@ -57,7 +76,8 @@ try_advance (lua_State *L, int pointer_index, int count_index,
 static int
 add (lua_State *L)
 {
-  if (try_advance (L, 1, 2, false) || try_advance (L, 2, 1, false))
+  struct operands both = get_operands (L);
+  if (try_advance (L, both.a, 2, false) || try_advance (L, both.b, 1, false))
     return 1;
   return leave_to_metatypes (L, "__add", "perform arithmetic on");
 }
@@ -65,10 +85,11 @@ add (lua_State *L)
 static int
 subtract (lua_State *L)
 {
-  if (try_advance (L, 1, 2, true))
+  struct operands both = get_operands (L);
+  const struct cdata *a = if_pointer (both.a);
+  const struct cdata *b = if_pointer (both.b);
+  if (!b && try_advance (L, a, 2, true))
     return 1;
-  const struct cdata *a = test_pointer (L, 1);
-  const struct cdata *b = test_pointer (L, 2);
   if (!a || !b || !ctype_alike (a->type->target, b->type->target)
       || a->type->target->shape.size == 0)
     return leave_to_metatypes (L, "__sub", "perform arithmetic on");
@@ -80,12 +101,11 @@ subtract (lua_State *L)
 static int
 equal (lua_State *L)
 {
-  if ((!test_pointer (L, 1) || !test_pointer (L, 2))
+  struct operands both = get_operands (L);
+  if ((!if_pointer (both.a) || !if_pointer (both.b))
       && try_metatypes (L, "__eq"))
     return 1;
-  const struct cdata *a = cdata_test (L, 1);
-  const struct cdata *b = cdata_test (L, 2);
-  lua_pushboolean (L, a && b && a->address == b->address);
+  lua_pushboolean (L, both.a && both.b && both.a->address == both.b->address);
   return 1;
 }
 
@@ -101,8 +121,9 @@ are_ordered (const struct cdata *a, const struct cdata *b)
 static int
 compare (lua_State *L, const char *event, bool if_equal)
 {
-  const struct cdata *a = test_pointer (L, 1);
-  const struct cdata *b = test_pointer (L, 2);
+  struct operands both = get_operands (L);
+  const struct cdata *a = if_pointer (both.a);
+  const struct cdata *b = if_pointer (both.b);
   bool is_defined
       = a && b ? are_ordered (a, b) : lua_isnil (L, a ? 2 : 1) && (a || b);
   if (!is_defined)

@@ -117,7 +117,7 @@ add_booleans (lua_State *L, struct state *state)
 static void
 add_va_list (lua_State *L, struct state *state)
 {
-  struct ctype *type = ctype_pointer (L, state->scalars[KIND_VOID]);
+  struct ctype *type = state->void_pointer;
   if (sizeof (va_list) > sizeof (void *))
     type = ctype_array (L, type, sizeof (va_list) / type->shape.size);
   add_typedef (L, state, "va_list", type);

@@ -213,6 +213,21 @@ record_find (lua_State *L, const struct ctype *type, int index)
   return slot->key ? slot : NULL;
 }
 
+bool
+record_push_constant (lua_State *L, const struct ctype *type, int index)
+{
+  if (type->shape.kind == KIND_POINTER)
+    type = type->target;
+  if (!type->shape.record || !type->shape.record->constants)
+    return false;
+  const struct name *name = name_find (L, type->state, index);
+  for (const struct scoped_constant *constant = type->shape.record->constants;
+       constant; constant = constant->next)
+    if (constant->name == name)
+      return constant_push (L, constant->value), true;
+  return false;
+}
+
 /* The part of a bit-field that lies in one byte.  */
 struct slice
 {

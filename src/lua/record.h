@@ -22,6 +22,14 @@ struct field
   bool is_packed;
 };
 
+/* A constant declared inside a record.  */
+struct scoped_constant
+{
+  struct scoped_constant *next;
+  const struct name *name;
+  struct constant value;
+};
+
 struct record
 {
   /* Open addressing on the key.  Holds anonymous members' fields too.  */
@@ -31,6 +39,7 @@ struct record
   struct field *fields; /* as declared */
   size_t count;
   bool is_flat; /* a struct of numbers alone, none a bit-field */
+  const struct scoped_constant *constants;
 
   ffi_type *descriptor; /* made when first passed by value */
   const char *refusal;  /* ... or why it cannot be */
@@ -71,6 +80,10 @@ record_slot (const struct record *record, const void *key)
    record_slot, it finds long names, which Lua does not intern.  */
 INTERNAL const struct field *record_find (lua_State *L,
                                           const struct ctype *type, int index);
+
+/* Pushes the constant of TYPE named by the Lua value at INDEX, if any.  */
+INTERNAL bool record_push_constant (lua_State *L, const struct ctype *type,
+                                    int index);
 
 /* The T[?] member that ends a variable record.  */
 static inline const struct field *

@@ -38,7 +38,6 @@ expectation_for (const struct ctype *type)
 {
   switch (type->shape.kind)
     {
-
     case KIND_DOUBLE:
       return EXPECT_DOUBLE;
     case KIND_RECORD:

@@ -24,7 +24,6 @@ enum expectation
   EXPECT_CDATA,
   EXPECT_OTHER_NUMBER,
   EXPECT_ANY /* in a pattern of parameters */
-
 };
 
 struct parameter
@@ -32,6 +31,7 @@ struct parameter
   struct ctype *type;
   enum expectation expectation;
   bool is_record;
+  bool took_table; /* lately, so it is likely to get one again */
   /* The metatables of the last two types of cdata that converted by simply
      giving their address.  */
   const void *accepted[2];

@@ -123,9 +123,8 @@ state_check_open (lua_State *L, const struct state *state)
 void *
 state_get (lua_State *L, const struct state *state, enum table table, int key)
 {
-  key = lua_absindex (L, key);
   push_ref (L, state->tables[table]);
-  lua_pushvalue (L, key);
+  lua_pushvalue (L, key < 0 ? key - 1 : key);
   lua_rawget (L, -2);
   void *value = lua_touserdata (L, -1);
   lua_pop (L, 2);
@@ -136,9 +135,8 @@ void
 state_set (lua_State *L, const struct state *state, enum table table, int key,
            void *value)
 {
-  key = lua_absindex (L, key);
   push_ref (L, state->tables[table]);
-  lua_pushvalue (L, key);
+  lua_pushvalue (L, key < 0 ? key - 1 : key);
   if (value)
     lua_pushlightuserdata (L, value);
   else

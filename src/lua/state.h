@@ -72,8 +72,9 @@ enum phase
 /* The C call in progress, as callbacks see it.  */
 struct call_context
 {
-  lua_State *caller; /* NULL while Lua code runs */
-  size_t failure;    /* nonzero once an error waits on the caller's stack */
+  lua_State *caller;
+  size_t failure; /* nonzero once an error waits on the caller's stack */
+  struct call_context *outer;
 };
 
 struct arena
@@ -84,8 +85,8 @@ struct arena
 
 struct state
 {
-  struct call_context call;
-  void *_Atomic thread; /* the last to call C or make a callback */
+  struct call_context *call; /* NULL while Lua code runs */
+  void *_Atomic thread;      /* the last to call C or make a callback */
   int *thread_errno;
   int saved_errno;
   bool closed;
@@ -96,6 +97,7 @@ struct state
   struct cleanup *cleanups[PHASE_COUNT];
   struct ctype *scalars[KIND_LONG_DOUBLE + 1];
   struct ctype *complexes[KIND_LONG_DOUBLE + 1];
+  struct ctype *void_pointer, *const_void_pointer;
   int tables[TABLE_COUNT];
   int blocks;         /* the table that anchors the arena */
   int type_metatable; /* shared by the results of ffi.typeof */

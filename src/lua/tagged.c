@@ -66,10 +66,30 @@ parse_member (struct parser *p, struct member_list *list,
 }
 
 static void
+add_to_scope (struct parser *p, const struct name *name, struct constant value)
+{
+  struct scoped_constant *constant
+      = state_alloc (p->L, p->state, sizeof *constant);
+  *constant = (struct scoped_constant){ *p->scope, name, value };
+  *p->scope = constant;
+}
+
+static void
 parse_member_line (struct parser *p, struct member_list *list)
 {
-  struct specifiers specifiers = parse_specifiers (p, false);
-  if (p->token.kind != ';')
+  struct specifiers specifiers = parse_specifiers (p, true);
+  if (specifiers.storage && specifiers.storage != KEYWORD_STATIC)
+    parser_fail (p, "'%s' is not allowed here",
+                 specifiers.storage == KEYWORD_EXTERN ? "extern" : "typedef");
+  if (specifiers.storage)
+    do
+      {
+        struct declarator declarator
+            = parse_declarator (p, &specifiers, DECLARATOR_NAMED);
+        add_to_scope (p, declarator.name, parse_value (p, &declarator));
+      }
+    while (parser_accept (p, ','));
+  else if (p->token.kind != ';')
     do
       parse_member (p, list, &specifiers, p->token.kind != ':');
     while (parser_accept (p, ','));
@@ -97,9 +117,12 @@ parse_record_body (struct parser *p, struct ctype *type,
                    struct attributes attributes)
 {
   struct member_list list = { NULL, NULL };
+  struct scoped_constant *constants = NULL, **outer = p->scope;
+  p->scope = &constants;
   while (p->token.kind != '}' && p->token.kind != TOKEN_END)
     if (!parser_accept (p, ';') && !parse_static_assert (p))
       parse_member_line (p, &list);
+  p->scope = outer;
   int line = parse_closing (p, &attributes);
 
   const char *problem
@@ -113,6 +136,7 @@ parse_record_body (struct parser *p, struct ctype *type,
       p->token.line = line;
       parser_fail (p, "%s", problem);
     }
+  type->shape.record->constants = constants;
   parser_check_depth (p, type->shape.depth);
   metatable_refresh (p->L, type);
 }
@@ -188,6 +212,8 @@ parse_enum_body (struct parser *p, struct ctype *type,
                       (struct symbol){ .kind = SYMBOL_CONSTANT,
                                        .type = type,
                                        .value = value });
+      if (p->scope)
+        add_to_scope (p, name, value);
     }
   while (parser_accept (p, ',') && p->token.kind != '}');
 

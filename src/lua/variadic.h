@@ -42,25 +42,38 @@ variadic_make_plan (lua_State *L, struct signature *signature,
                     const uint8_t *promotions, int count,
                     struct variadic_overflow *overflow);
 
+HOT_INLINE bool
+has_fraction (double real)
+{
+  return LIKELY (__builtin_fabs (real) < 0x1p52)
+         && (double)(int64_t)real != real;
+}
+
+/* An integer is asked for first only if one has followed NODE before.  */
 HOT_INLINE enum promotion
 promote (lua_State *L, int index, union value *slot,
-         const struct cfunction *function, int argument)
+         const struct variadic_node *node, const struct cfunction *function,
+         int position)
 {
-  if (store_number (L, index, KIND_INT64, slot))
+  bool has_asked = !node || node->next[AS_INT64];
+  if (has_asked && store_number (L, index, KIND_INT64, slot))
     return AS_INT64;
   switch (__builtin_expect (lua_type (L, index), LUA_TNUMBER))
     {
     case LUA_TNUMBER:
       slot->real = lua_tonumber (L, index);
-      return AS_DOUBLE;
+      return has_asked || LIKELY (has_fraction (slot->real))
+                     || !store_number (L, index, KIND_INT64, slot)
+                 ? AS_DOUBLE
+                 : AS_INT64;
     case LUA_TSTRING:
       slot->pointer = lua_tostring (L, index);
       return AS_POINTER;
     default:
-      return variadic_promote_other (L, index, slot,
-                                     &(struct site){ function->name,
-                                                     function->signature->type,
-                                                     argument, NULL });
+      return variadic_promote_other (
+          L, index, slot,
+          &(struct site){ function->name, function->signature->type,
+                          function->signature->count + position + 1, NULL });
     }
 }
 
@@ -77,8 +90,8 @@ variadic_pass (lua_State *L, const struct cfunction *function, int first,
   uint8_t promotions[MAX_ARGUMENTS];
   for (int i = 0; i < count; i++)
     {
-      enum promotion promotion = promote (L, first + i, &slots[i], function,
-                                          signature->count + i + 1);
+      enum promotion promotion
+          = promote (L, first + i, &slots[i], node, function, i);
       promotions[i] = (uint8_t)promotion;
       arguments[i] = &slots[i];
       node = node ? node->next[promotion] : NULL;

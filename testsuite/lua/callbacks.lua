@@ -219,3 +219,39 @@ case("errno passes through a callback", function()
     return ffi.errno(ffi.errno() + 1)
   end, 40), 41)
 end)
+
+case("the value given to onerror stays alive", function()
+  local alive = setmetatable({}, { __mode = "k" })
+  local callback = ffi.cast("const char *(*) (void)", error)
+  local function give()
+    local text = ffi.new("char[4]", "abc")
+    alive[text] = true
+    callback:onerror(text)
+  end
+  give()
+  collectgarbage()
+  assert(next(alive))
+  callback:free()
+  collectgarbage()
+  equal(next(alive), nil)
+end)
+
+case("a function written in a loop is a new one each time", function()
+  local seen = {}
+  for i = 1, 50 do
+    seen[i] = ffi.new("unary", function() return i end)
+    equal(lib.apply(function() return -i end, 0), -i)
+  end
+  collectgarbage()
+  for i, pointer in ipairs(seen) do
+    equal(pointer(0), i)
+  end
+end)
+
+case("a freed callback is refused after it has been accepted", function()
+  local callback = ffi.cast("unary", double)
+  equal(lib.apply(callback, 1) + lib.apply(callback, 1), 4)
+  callback:free()
+  raises("#1 to 'apply' (the callback has been freed)", lib.apply, callback, 1)
+  raises("has been freed", ffi.string, callback)
+end)

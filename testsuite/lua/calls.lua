@@ -269,3 +269,29 @@ case("library names, and functions that outlive a namespace", function()
   ffi.load(arg[1], true)
   equal(C.counters_alive(), 0)
 end)
+
+case("arguments are counted and checked once a call is warm", function()
+  local v, t, out = ffi.new("vec2", 1, 2), { 3, 4 }, ffi.new "int[1]"
+  for _, a in ipairs { v, v, v, t, t, t, v, t, v, v } do
+    equal(lib.vec2_dot(a, v), a == v and 5.0 or 11.0)
+    equal(lib.vec2_add(a, t).y, a == v and 6.0 or 8.0)
+    lib.store(out, 1)
+    for _, extra in ipairs { 1, t, v, "text" } do
+      raises("expected 2, got 3", lib.vec2_dot, a, v, extra)
+      raises("expected 2, got 3", lib.store, out, 1, extra)
+    end
+    raises("expected 2, got 3", lib.vec2_dot, a, v, nil)
+    raises("expected 2, got 1", lib.vec2_dot, a)
+    raises("expected 2, got 0", lib.vec2_dot)
+    raises("bad argument #1", lib.vec2_dot, out, v)
+    raises("bad argument #2", lib.vec2_dot, a, out)
+    raises("bad argument #1", lib.vec2_dot, { 1, "x" }, v)
+  end
+end)
+
+case("a variadic number keeps its type whatever came before", function()
+  local sum = ffi.cast("double (*) (const void *, ...)", lib.sum_variadic)
+  for _, n in ipairs { 0.5, 2.0, 2.0 ^ 60, 1 / 0, 3, 1 << 60, 0.5, 2.0, 3 } do
+    equal(sum(math.type(n) == "float" and "d" or "i", n), n + 0.0)
+  end
+end)

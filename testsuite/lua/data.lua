@@ -209,3 +209,28 @@ case("a second require gives the same module", function()
   package.loaded.ffiplan = nil
   equal(require "ffiplan", ffi)
 end)
+
+case("operators refuse foreign operands on either side", function()
+  local p = ffi.new "int[2]" + 0
+  for _, other in ipairs { io.stdout, ffi.typeof "int *", {}, "1", true, print,
+    debug.upvalueid(function() return p end, 1) } do
+    for _, operator in ipairs { "+", "-", "<", "<=" } do
+      local apply = load("local a, b = ... return a " .. operator .. " b")
+      raises("attempt to", apply, p, other)
+      raises("attempt to", apply, other, p)
+    end
+    assert(p ~= other and other ~= p)
+  end
+end)
+
+case("string heeds a size after it has gone without", function()
+  local text = "hello"
+  local p = ffi.cast("const char *", text)
+  for _ = 1, 3 do
+    equal(ffi.string(p), text)
+    equal(ffi.string(p, 2), "he")
+    equal(ffi.string(p, nil), text)
+    raises("size expected", ffi.string, p, {})
+    raises("size is negative", ffi.string, p, -1)
+  end
+end)

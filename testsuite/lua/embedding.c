@@ -160,7 +160,12 @@ static void
 memory_runs_out (void)
 {
   static const char workload[]
-      = "local T = ffi.typeof 'struct { int a : 3; vec2 v[2]; unary f; }' "
+      = "if not pcall(ffi.typeof, 'struct last') then ffi.cdef [[ "
+        "  struct first { int one; }; enum { ONE = 1, TWO }; "
+        "  struct last { int three; }; "
+        "]] end "
+        "assert(ffi.sizeof 'struct last' == 4 and lib.ONE == 1) "
+        "local T = ffi.typeof 'struct { int a : 3; vec2 v[2]; unary f; }' "
         "assert(T { f = math.abs }.f(-1) == 1) "
         "assert(lib.apply_vec2(function(v) return v end, { 1, 2 }).y == 2) "
         "assert(lib.sum_variadic('id', 1, 2.0) == 3) "

@@ -118,9 +118,11 @@ local function draw_record()
   return { text = text, leaves = leaves, before = before }
 end
 
+-- NARROW is cast because C23 changed its type.
 local atoms = { "0", "1", "7", "-3", "2147483647", "2147483648", "0x80000000",
   "4294967295u", "5L", "3ULL", "0xffffffffffffffff", "017", "0b101", "'a'",
-  "'\\377'", "'\\n'", "'ab'", "L'x'", "SMALL", "NEGATIVE", "WIDE", "NARROW",
+  "'\\377'", "'\\n'", "'ab'", "L'x'", "SMALL", "NEGATIVE", "WIDE",
+  "(int)NARROW", "sizeof \"a\\n\\101\" \"b\"",
   "HIGH", "sizeof (long)", "sizeof (enum wide)", "_Alignof (short[3])",
   "(int)2.75", "(1.5f > 1)", "sizeof 1.0f", "(0 && 1 / 0)" }
 local operators = { "+", "-", "*", "&", "|", "^", "<", ">", "<=", ">=", "==",
@@ -149,6 +151,7 @@ for i, rare in ipairs {
   { "struct { char a; struct { short b : 16; } s; } PACKED", "v.s.b" },
   { "struct { char a; struct { short b : 16; } PACKED s; }", "v.s.b" },
   { "union { int a : 20; } PACKED", "v.a" },
+  { "struct { long double a; }", "v.a" },
   { "struct { _Alignas (16) struct { long b; } s; }", "v.s.b" },
   { "struct { _Alignas (16) struct { float a, b; } s; float c, d; }", "v.d" },
 } do
@@ -264,13 +267,11 @@ for_all("constants match the compiler's", function(i)
   check.equal(lib["size" .. i], lib["facts" .. i][3])
 end)
 
--- With no back end a call is libffi's, faults included.  On x86-64 it misses a
--- struct in st0, and 3.4.4 spills one that takes the last integer register.
+-- With no back end a call is libffi's, faults included.  On x86-64, 3.4.4
+-- mishandles a small struct that takes the last integer register.
 local function meets_libffi_fault(i)
-  local record = records[i]
   return mode == "fallback" and ffi.arch == "x64" and ffi.sizeof("t" .. i) <= 16
-    and (record.text:find "long double"
-      or select(2, record.before:gsub("long", "")) == 5)
+    and select(2, records[i].before:gsub("long", "")) == 5
 end
 
 local refused = 0
