@@ -28,12 +28,13 @@ struct region
   struct site site;
 };
 
+/* CDATA is the value at INDEX, or NULL if that is something else.  */
 HOT_INLINE struct region
-check_region (lua_State *L, int index, const char *function, bool is_written)
+check_region (lua_State *L, int index, const struct cdata *cdata,
+              const char *function, bool is_written)
 {
   struct region region
       = { NULL, SIZE_MAX, { .function = function, .argument = index } };
-  const struct cdata *cdata = cdata_test (L, index);
   if (!cdata && !is_written && lua_type (L, index) == LUA_TSTRING)
     {
       region.address = (char *)lua_tolstring (L, index, &region.extent);
@@ -65,9 +66,9 @@ check_span (lua_State *L, const struct region *region, size_t size)
 }
 
 static __attribute__ ((noinline)) int
-string_of_any (lua_State *L)
+string_of_any (lua_State *L, const struct cdata *cdata)
 {
-  struct region source = check_region (L, 1, "string", false);
+  struct region source = check_region (L, 1, cdata, "string", false);
   size_t size;
   if (!lua_isnoneornil (L, 2))
     check_span (L, &source, size = api_check_size (L, 2, "string"));
@@ -92,15 +93,14 @@ api_string (lua_State *L)
   struct state *state = first_upvalue (L);
   const struct cdata *cdata = lua_touserdata (L, 1);
   if (UNLIKELY (!cdata || !lua_getmetatable (L, 1)))
-    return string_of_any (L);
+    return string_of_any (L, NULL);
   const void *metatable = lua_topointer (L, 2);
   if (UNLIKELY (!metatable || metatable != state->text_metatable))
     {
-      lua_pop (L, 1);
-      if (lua_gettop (L) != 1 || !cdata_test (L, 1)
-          || cdata->type->shape.kind != KIND_POINTER
-          || ctype_is_function_pointer (cdata->type))
-        return string_of_any (L);
+      cdata = pop_mark (L) == LUA_TBOOLEAN ? cdata : NULL;
+      if (!cdata || cdata->type->shape.kind != KIND_POINTER
+          || ctype_is_function_pointer (cdata->type) || lua_gettop (L) != 1)
+        return string_of_any (L, cdata);
       state->text_metatable = metatable;
     }
   lua_pushstring (L, cdata->address);
@@ -110,8 +110,9 @@ api_string (lua_State *L)
 static int
 api_copy (lua_State *L)
 {
-  struct region destination = check_region (L, 1, "copy", true);
-  struct region source = check_region (L, 2, "copy", false);
+  struct region destination
+      = check_region (L, 1, cdata_test (L, 1), "copy", true);
+  struct region source = check_region (L, 2, cdata_test (L, 2), "copy", false);
   bool is_whole_string
       = lua_isnoneornil (L, 3) && lua_type (L, 2) == LUA_TSTRING;
   size_t size
@@ -126,7 +127,8 @@ api_copy (lua_State *L)
 static int
 api_fill (lua_State *L)
 {
-  struct region destination = check_region (L, 1, "fill", true);
+  struct region destination
+      = check_region (L, 1, cdata_test (L, 1), "fill", true);
   size_t size = api_check_size (L, 2, "fill");
   uint64_t byte = 0;
   if (!lua_isnoneornil (L, 3) && !convert_try_integer (L, 3, &byte))

@@ -212,8 +212,9 @@ static int
 api_istype (lua_State *L)
 {
   const struct ctype *wanted = check_type (L, "istype");
-  luaL_checkany (L, 2);
   const struct ctype *actual = cdata_type_of (L, 2);
+  if (!actual)
+    luaL_checkany (L, 2);
   lua_pushboolean (L, actual && has_type (actual, wanted));
   return 1;
 }

@@ -38,11 +38,7 @@ cdata_push_type (lua_State *L, struct ctype *type)
 HOT_INLINE int
 mark_of (lua_State *L, int index)
 {
-  if (!lua_getmetatable (L, index))
-    return LUA_TNIL;
-  int mark = lua_rawgetp (L, -1, &cdata_mark);
-  lua_pop (L, 2);
-  return mark;
+  return lua_getmetatable (L, index) ? pop_mark (L) : LUA_TNIL;
 }
 
 struct cdata *

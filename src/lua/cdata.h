@@ -84,6 +84,15 @@ INTERNAL void cdata_push_reference (lua_State *L, struct ctype *type,
 /* Pushes the one value that stands for TYPE.  */
 INTERNAL void cdata_push_type (lua_State *L, struct ctype *type);
 
+/* Pops a metatable, and returns the Lua type of its mark.  */
+HOT_INLINE int
+pop_mark (lua_State *L)
+{
+  int mark = lua_rawgetp (L, -1, &cdata_mark);
+  lua_pop (L, 2);
+  return mark;
+}
+
 /* Each returns NULL if the value at INDEX is something else.  */
 INTERNAL struct cdata *cdata_test (lua_State *L, int index);
 INTERNAL struct cfunction *cfunction_test (lua_State *L, int index);

@@ -232,5 +232,6 @@ case("string heeds a size after it has gone without", function()
     equal(ffi.string(p, nil), text)
     raises("size expected", ffi.string, p, {})
     raises("size is negative", ffi.string, p, -1)
+    raises("cannot convert 'ctype<", ffi.string, ffi.typeof(p))
   end
 end)
