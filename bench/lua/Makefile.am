@@ -19,11 +19,15 @@ if BUILD_LUA
 bench: $(EXTRA_LTLIBRARIES)
 	LUA_CPATH_5_4='$(top_builddir)/src/lua/.libs/?.so;.libs/?.so' \
 	  $(LUA) $(srcdir)/run.lua .libs/libsubject.so '$(LUAJIT)'
+
+bench-operations:
+	LUA_CPATH_5_4='$(top_builddir)/src/lua/.libs/?.so' \
+	  $(LUA) $(srcdir)/operations.lua '$(LUAJIT)'
 else
-bench:
+bench bench-operations:
 	@echo 'No Lua benchmark: configured without Lua 5.4.'
 endif
 
-EXTRA_DIST = cases.lua peer.lua run.lua
+EXTRA_DIST = cases.lua operations.lua peer.lua run.lua
 CLEANFILES = $(EXTRA_LTLIBRARIES)
-.PHONY: bench
+.PHONY: bench bench-operations
