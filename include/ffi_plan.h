@@ -112,12 +112,15 @@ struct __attribute__ ((__may_alias__)) ffiplan_head
   uint32_t result_form; /* its sign bit, or the size of a float or double */
 };
 
-/* The library empties FFIPLAN_INLINE to compile the exported function.  The
-   analyzer, shown the body, would take results for unwritten.  */
-#if defined FFIPLAN_INLINE || !defined __clang_analyzer__
+/* The library empties FFIPLAN_INLINE to compile the exported function.  Code
+   built without vector registers calls that one, and so does the analyzer,
+   which would take results for unwritten.  */
+#if defined FFIPLAN_INLINE                                                    \
+    || !(defined __clang_analyzer__                                           \
+         || (defined __x86_64__ && !defined __SSE2__)                         \
+         || (defined __aarch64__ && !defined __ARM_FP))
 #ifndef FFIPLAN_INLINE
-#define FFIPLAN_INLINE                                                        \
-  extern __inline__ __attribute__ ((__gnu_inline__, __always_inline__))
+#define FFIPLAN_INLINE extern __inline__ __attribute__ ((__gnu_inline__))
 #endif
 
 /* Storing scalar results here lets the entry jump to FN and never regain

@@ -156,7 +156,7 @@ extended (unsigned op, const unsigned char *bytes)
 }
 
 typedef char vector __attribute__ ((vector_size (16)));
-unsigned char vector_count;
+__attribute__ ((used)) unsigned char vector_count;
 
 void check_moves (vector, vector, vector, vector, vector, vector, vector,
                   vector, GP_PARAMETERS, ...);
@@ -171,7 +171,7 @@ __asm__(".pushsection .text\n"
 #define probe FFI_FN (check_moves)
 #endif
 
-void
+__attribute__ ((used)) void
 check_moves (vector v0, vector v1, vector v2, vector v3, vector v4, vector v5,
              vector v6, vector v7, GP_PARAMETERS, ...)
 {
