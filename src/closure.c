@@ -3,14 +3,52 @@
 #include "closure.h"
 #include <errno.h>
 #include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
 
 static pthread_mutex_t pool_mutex = PTHREAD_MUTEX_INITIALIZER;
 static ffi_call_plan_closure *free_closures;
 static int fork_handler_error;
 
+/* The lock is not held across fork, since the program's own handlers may run
+   inside ours and use closures.  A child makes a new lock instead.  That is
+   safe because one store publishes each change to the pool.  */
+static atomic_uint forks_under_way;
+static _Atomic pid_t forking_process;
+
+static void
+before_fork (void)
+{
+  forking_process = getpid ();
+  forks_under_way++;
+}
+
+static void
+in_parent (void)
+{
+  forks_under_way--;
+}
+
+static void
+in_child (void)
+{
+  if (forks_under_way)
+    pthread_mutex_init (&pool_mutex, NULL);
+  forks_under_way = 0;
+}
+
+/* The priority puts this before the constructors of a static program.  */
+__attribute__ ((constructor (101))) static void
+watch_forks (void)
+{
+  fork_handler_error = pthread_atfork (before_fork, in_parent, in_child);
+}
+
 static void
 lock_pool (void)
 {
+  if (forks_under_way && getpid () != forking_process)
+    in_child ();
   pthread_mutex_lock (&pool_mutex);
 }
 
@@ -18,14 +56,6 @@ static void
 unlock_pool (void)
 {
   pthread_mutex_unlock (&pool_mutex);
-}
-
-/* A child must not inherit the lock from a thread that it does not have.  The
-   priority puts this before the constructors of a static program.  */
-__attribute__ ((constructor (101))) static void
-lock_pool_around_fork (void)
-{
-  fork_handler_error = pthread_atfork (lock_pool, unlock_pool, unlock_pool);
 }
 
 static ffi_call_plan_closure *
@@ -79,6 +109,6 @@ ffi_call_plan_closure_free (ffi_call_plan_closure *closure)
 
   lock_pool ();
   closure->next_free = free_closures;
-  free_closures = closure;
+  __atomic_store_n (&free_closures, closure, __ATOMIC_RELEASE);
   unlock_pool ();
 }

@@ -22,10 +22,14 @@ extern char ffiplan_trampolines[CODE_BYTES];
 extern ffi_call_plan_closure ffiplan_first_closures[TRAMPOLINE_COUNT];
 #pragma GCC visibility pop
 
-/* What is left of the newest table.  */
-static char *next_trampoline = ffiplan_trampolines;
-static ffi_call_plan_closure *next_closure = ffiplan_first_closures;
-static unsigned closures_left = TRAMPOLINE_COUNT;
+static char *newest_table = ffiplan_trampolines;
+static size_t trampolines_used;
+
+static size_t
+distance_to_closures (void)
+{
+  return (uintptr_t)ffiplan_first_closures - (uintptr_t)ffiplan_trampolines;
+}
 
 /* Where the table lies on disk.  */
 static const char *source_path;
@@ -114,8 +118,7 @@ static bool
 add_table (void)
 {
   size_t page = (size_t)sysconf (_SC_PAGESIZE);
-  size_t distance
-      = (uintptr_t)ffiplan_first_closures - (uintptr_t)ffiplan_trampolines;
+  size_t distance = distance_to_closures ();
   size_t data_start = distance & ~(page - 1);
   size_t span = round_up (distance + DATA_BYTES, page);
 
@@ -131,16 +134,16 @@ add_table (void)
     }
   munmap (code + CODE_BYTES, data_start - CODE_BYTES);
 
-  next_trampoline = code;
-  next_closure = (ffi_call_plan_closure *)(code + distance);
-  closures_left = TRAMPOLINE_COUNT;
+  /* A child forked between these two only wastes the table.  */
+  newest_table = code;
+  __atomic_store_n (&trampolines_used, 0, __ATOMIC_RELEASE);
   return true;
 }
 
 ffi_call_plan_closure *
 ffiplan_closure_fresh (void)
 {
-  if (!closures_left)
+  if (trampolines_used == TRAMPOLINE_COUNT)
     {
       /* Cancellation in open or close would leave the pool locked.  */
       int state;
@@ -154,9 +157,9 @@ ffiplan_closure_fresh (void)
         }
     }
 
-  ffi_call_plan_closure *closure = next_closure++;
-  closure->code = next_trampoline;
-  next_trampoline += TRAMPOLINE_BYTES;
-  closures_left--;
+  size_t index = trampolines_used++;
+  uintptr_t closures = (uintptr_t)newest_table + distance_to_closures ();
+  ffi_call_plan_closure *closure = (ffi_call_plan_closure *)closures + index;
+  closure->code = newest_table + index * TRAMPOLINE_BYTES;
   return closure;
 }

@@ -3,21 +3,43 @@
 
 #include "closure.h"
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 static ffi_cif trap_cif;
 
+/* Keeps a fork from happening while libffi's allocator holds its own lock.  */
+static pthread_mutex_t libffi_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static void
+lock_libffi (void)
+{
+  pthread_mutex_lock (&libffi_mutex);
+}
+
+static void
+unlock_libffi (void)
+{
+  pthread_mutex_unlock (&libffi_mutex);
+}
+
+__attribute__ ((constructor (101))) static void
+prepare (void)
+{
+  ffi_prep_cif (&trap_cif, FFI_DEFAULT_ABI, 0, &ffi_type_void, NULL);
+  pthread_atfork (lock_libffi, unlock_libffi, unlock_libffi);
+}
+
 ffi_call_plan_closure *
 ffiplan_closure_fresh (void)
 {
-  if (!trap_cif.rtype)
-    ffi_prep_cif (&trap_cif, FFI_DEFAULT_ABI, 0, &ffi_type_void, NULL);
-
   ffi_call_plan_closure *closure = malloc (sizeof *closure);
   if (closure)
     {
+      lock_libffi ();
       closure->borrowed
           = ffi_closure_alloc (sizeof (ffi_closure), &closure->code);
+      unlock_libffi ();
       if (closure->borrowed)
         return closure;
     }

@@ -1,4 +1,4 @@
-/* The pool grows after the library's file has changed under the process.
+/* Closures from a library that is loaded late, or whose file then changes.
    The arguments are the shared library, and a path for a copy of it.  */
 
 #include <ffi_plan.h>
@@ -14,6 +14,7 @@ static __typeof__ (ffi_call_plan_closure_alloc) *loaded_closure_alloc;
 #include "adders.h"
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/stat.h>
 
 static const char *copy;
@@ -120,6 +121,43 @@ code_without_a_file (void)
   CHECK_EQ (first.add (7), 12);
 }
 
+static ffi_call_plan *loaded_plan;
+
+static void
+use_a_closure (void)
+{
+  alarm (60);
+  CHECK_EQ (new_adder (loaded_plan, 1).add (2), 3);
+}
+
+static void *
+use_closures (void *unused)
+{
+  for (long i = 0; i < 10 * MANY; i++)
+    try_adder (loaded_plan, i);
+  return unused;
+}
+
+static void
+do_nothing (void)
+{
+}
+
+/* A runtime has fork handlers before it loads the library, so they run inside
+   the library's own.  */
+static void
+earlier_fork_handlers (void)
+{
+  skip_if_borrowed ();
+  CHECK_EQ (pthread_atfork (use_a_closure, use_a_closure, use_a_closure), 0);
+  loaded_plan = load_copy ();
+  pthread_t thread;
+  CHECK_EQ (pthread_create (&thread, NULL, use_closures, NULL), 0);
+  for (int i = 0; i < 50; i++)
+    CHECK_EQ (in_child (do_nothing), 0);
+  CHECK_EQ (pthread_join (thread, NULL), 0);
+}
+
 #define AFTER(function)                                                       \
   (change = (function), made_before = 0,                                      \
    check_run (#function ", before any closure", grow_after_change),           \
@@ -143,6 +181,7 @@ main (int argc, char **argv)
   AFTER (install_a_short_file);
   AFTER (install_a_fifo);
   RUN (code_without_a_file);
+  RUN (earlier_fork_handlers);
   unlink (copy);
   return check_status ();
 }
