@@ -112,19 +112,31 @@ struct __attribute__ ((__may_alias__)) ffiplan_head
   uint32_t result_form; /* its sign bit, or the size of a float or double */
 };
 
-/* The library empties FFIPLAN_INLINE to compile the exported function.  Code
-   built without vector registers calls that one, and so does the analyzer,
-   which would take results for unwritten.  */
-#if defined FFIPLAN_INLINE                                                    \
-    || !(defined __clang_analyzer__                                           \
-         || (defined __x86_64__ && !defined __SSE2__)                         \
-         || (defined __aarch64__ && !defined __ARM_FP))
+/* Some callers need the exported function: those built without vector
+   registers, and tools that would take the plan or the result for unwritten.
+ */
+#ifndef FFI_PLAN_NO_INLINE
+#if defined __clang_analyzer__ || (defined __x86_64__ && !defined __SSE2__)   \
+    || (defined __aarch64__ && !defined __ARM_FP)
+#define FFI_PLAN_NO_INLINE
+#elif defined __clang__
+#if __has_feature(memory_sanitizer)
+#define FFI_PLAN_NO_INLINE
+#endif
+#endif
+#endif
+
+/* The library empties FFIPLAN_INLINE to compile the exported function.  */
+#if defined FFIPLAN_INLINE || !defined FFI_PLAN_NO_INLINE
 #ifndef FFIPLAN_INLINE
 #define FFIPLAN_INLINE extern __inline__ __attribute__ ((__gnu_inline__))
 #endif
 
 /* Storing scalar results here lets the entry jump to FN and never regain
    control.  The plan is not read after the call, so FN may free it.  */
+#ifdef __clang__
+__attribute__ ((__no_sanitize__ ("cfi-icall", "unsigned-integer-overflow")))
+#endif
 FFIPLAN_INLINE void
 ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
                       void **avalue)

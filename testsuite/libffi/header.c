@@ -60,9 +60,9 @@ main (void)
     if ((plans[i] = plan_returning (&cifs[i], results[i])) == NULL)
       return 1;
 
-  float number = 5, half;
-  three_bytes word;
-  ffi_sarg whole;
+  float number = 5, half = 0;
+  three_bytes word = { 0, 0, 0 };
+  ffi_sarg whole = 0;
   char untouched = 'u';
   void *avalue[] = { &number };
   ffi_call_plan_invoke (plans[0], FFI_FN (halve), &half, avalue);
