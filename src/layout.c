@@ -11,11 +11,24 @@ is_power_of_two (size_t n)
 }
 
 static bool
+is_empty_struct (const ffi_type *type)
+{
+  if (type->type != FFI_TYPE_STRUCT || type->size || !type->elements)
+    return false;
+  const ffi_type *first = type->elements[0];
+  return !first || (!first->size && !is_composite (first));
+}
+
+static bool
 member_fits (const ffi_call_plan_member *member, size_t size)
 {
   ffi_type *type = member->type;
   if (!type || type->type == FFI_TYPE_VOID || member->offset > size)
     return false;
+
+  /* libffi fails on an empty struct, and wipes its alignment.  */
+  if (is_empty_struct (type))
+    return true;
 
   /* A struct that no cif has met yet has neither size nor alignment.  */
   if (type->type == FFI_TYPE_STRUCT && !type->size && !type->alignment)

@@ -64,6 +64,8 @@ static enum base
 classify_zero_size (const ffi_type *type)
 {
   const ffi_type *first = first_element (type);
+  while (first && first->type == FFI_TYPE_STRUCT && !first->size)
+    first = first_element (first);
   bool has_elements = first && first->type != FFI_TYPE_VOID;
   return has_elements || type->alignment > 1 ? BASE_OTHER : BASE_NOTHING;
 }
@@ -173,6 +175,11 @@ classify_members (const ffi_call_plan_member *members, size_t count,
   bool padded = false;
   for (size_t at = 0; at < size; at++)
     padded |= !covered[at];
+
+  /* Members that overlap only in part make no run of one type either.  */
+  for (size_t i = 0; is_homogeneous (base) && i < count; i++)
+    padded |= members[i].type->size
+              && members[i].offset % op_bytes (base_op (base));
   return check_aggregate (base, size, padded);
 }
 

@@ -33,7 +33,7 @@ merge (struct classes a, struct classes b)
 }
 
 /* After merging: MEMORY in one word puts the whole aggregate there, as does
-   X87UP without X87 before it.  SSEUP without SSE before it becomes SSE.  */
+   X87 or X87UP without the other.  SSEUP without SSE before it becomes SSE. */
 static inline struct classes
 clean_up (struct classes classes)
 {
@@ -41,7 +41,7 @@ clean_up (struct classes classes)
   uint8_t high = classes.high;
   if (low >= CLASS_MEMORY || high >= CLASS_MEMORY)
     return both (low > high ? low : high);
-  if (high == CLASS_X87UP && low != CLASS_X87)
+  if ((high == CLASS_X87UP) != (low == CLASS_X87))
     return both (CLASS_MEMORY);
   if (high == CLASS_SSEUP && low != CLASS_SSE)
     classes.high = CLASS_SSE;

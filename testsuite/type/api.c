@@ -187,6 +187,73 @@ member_with_lowered_alignment (void)
   CHECK_EQ (result, 321);
 }
 
+static void
+echo_bytes (ffi_cif *cif, void *rvalue, void **avalue, void *unused)
+{
+  (void)unused;
+  memcpy (rvalue, avalue[0], cif->rtype->size);
+}
+
+static void
+check_echo (ffi_type *type)
+{
+  static const char bytes[] = "0123456789abcdef";
+  ffi_call_plan *plan = PLAN (type, type);
+  void *result = guarded (NULL, type->size);
+  CALL (plan, checked_closure (plan, echo_bytes, NULL), result,
+        ARGS (guarded (bytes, type->size)));
+  CHECK (!memcmp (result, bytes, type->size));
+}
+
+/* No C type is laid out like these, but every byte must still arrive.  */
+static void
+members_that_overlap_in_part (void)
+{
+  check_echo (checked_type (
+      16, 16,
+      MEMBERS ({ &ffi_type_longdouble, 0, 1 }, { &ffi_type_uint8, 8, 8 }), 2));
+  check_echo (
+      checked_type (6, 2, MEMBERS ({ FLOAT, 0, 1 }, { FLOAT, 2, 1 }), 2));
+}
+
+static void
+empty_layout_survives_libffi (void)
+{
+  ffi_type *empty = checked_type (0, 1, NULL, 0);
+  ffi_cif cif;
+  CHECK (ffi_prep_cif (&cif, FFI_DEFAULT_ABI, 0, empty, NULL) != FFI_OK);
+  checked_type (4, 4, MEMBERS ({ FLOAT, 0, 1 }, { empty, 4, 1 }), 2);
+}
+
+typedef struct
+{
+  float x, y;
+  struct
+  {
+    struct
+    {
+    } inner;
+  } outer;
+} floats_and_nothing;
+
+static double
+subtract_floats (floats_and_nothing value)
+{
+  return value.x - value.y;
+}
+
+static void
+nested_empty_structs (void)
+{
+  skip_if_fallback ();
+  ffi_type inner = { 0, 1, FFI_TYPE_STRUCT, (ffi_type *[]){ NULL } };
+  ffi_type outer = { 0, 1, FFI_TYPE_STRUCT, TYPES (&inner) };
+  double result;
+  CALL (PLAN (DOUBLE, PRESET (floats_and_nothing, FLOAT, FLOAT, &outer)),
+        subtract_floats, &result, ARGS ((float[]){ 5, 2 }));
+  CHECK (result == 3);
+}
+
 int
 main (void)
 {
@@ -199,6 +266,9 @@ main (void)
   RUN (cost_follows_the_members);
   RUN (empty_layout_in_a_plain_struct);
   RUN (survives_a_fallback);
+  RUN (members_that_overlap_in_part);
+  RUN (empty_layout_survives_libffi);
+  RUN (nested_empty_structs);
   RUN (member_with_lowered_alignment);
   return check_status ();
 }
