@@ -9,6 +9,7 @@ void *first_memory_argument (void);
 
 #if defined __x86_64__ && NATIVE
 __asm__(".pushsection .text\n"
+        ".globl note_result_address, first_memory_argument\n"
         "note_result_address: endbr64\n"
         "  mov %rdi, result_address(%rip); mov %rdi, %rax; ret\n"
         "first_memory_argument: endbr64\n"
@@ -16,6 +17,7 @@ __asm__(".pushsection .text\n"
         ".popsection");
 #elif defined __aarch64__ && NATIVE
 __asm__(".pushsection .text\n"
+        ".globl note_result_address, first_memory_argument\n"
         "note_result_address: hint 34\n"
         "  adrp x9, result_address; str x8, [x9, :lo12:result_address]; ret\n"
         "first_memory_argument: hint 34\n"
