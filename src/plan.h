@@ -15,7 +15,6 @@
 #define TYPE_UINT128 16
 #define TYPE_SINT128 17
 #define TYPE_VECTOR 18
-#define TYPE_CODES 19
 
 typedef ffi_arg plan_entry (ffi_call_plan *plan, void (*fn) (void),
                             void *rvalue, void **avalue);
