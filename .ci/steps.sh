@@ -8,15 +8,22 @@ libffi37=$work/libffi-3.7.0
 # The differential test's count in all but the main configuration.
 fewer_signatures=SIGNATURES=1000
 
+# Each file of steps/ adds its Debian packages and its jobs.  A job is its usual
+# seconds, then steps that share a build folder.
+packages=(git cmake clang-format clang-tidy shellcheck lua-check libffcall-dev
+  qemu-user gdb-multiarch gcc-aarch64-linux-gnu g++-aarch64-linux-gnu
+  libffi-dev:arm64)
+jobs=("120 aarch64" "100 distcheck package" "100 check bench" "80 libffi37"
+  "80 lint" "30 types")
+
 step_install() {
   local sudo=
   ((EUID == 0)) || sudo=sudo
-  $sudo dpkg --add-architecture arm64
-  $sudo dpkg --add-architecture i386
-  ./quickstart deps git cmake clang-format clang-tidy shellcheck lua-check \
-    libffcall-dev qemu-user gdb-multiarch \
-    gcc-aarch64-linux-gnu g++-aarch64-linux-gnu libffi-dev:arm64 \
-    gcc-i686-linux-gnu g++-i686-linux-gnu libffi-dev:i386
+  local package
+  for package in "${packages[@]}"; do
+    [[ $package != *:* ]] || $sudo dpkg --add-architecture "${package#*:}"
+  done
+  ./quickstart deps "${packages[@]}"
 }
 
 step_demo() {
@@ -87,19 +94,9 @@ step_libffi37() {
   grep -q '^PASS: libffi/both-plans.c' testsuite/testrun.sum
 }
 
-step_fallback() {
-  configure_in fallback --disable-native
-  run_suite none
-}
-
 step_aarch64() {
   configure_for aarch64 aarch64
   run_suite aarch64 RUNTESTFLAGS=--target_board=qemu-aarch64
-}
-
-step_i686() {
-  configure_for i686 i686
-  run_suite none
 }
 
 step_distcheck() {
@@ -122,3 +119,8 @@ step_bench() {
 step_clean() {
   git status --porcelain | diff /dev/null -
 }
+
+for subject in "$top"/.ci/steps/*.sh; do
+  # shellcheck disable=SC1090 # each is checked by itself
+  . "$subject"
+done

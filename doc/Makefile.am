@@ -1,5 +1,13 @@
 AUTOMAKE_OPTIONS = info-in-builddir
 info_TEXINFOS = libffi-plan.texi
+libffi_plan_TEXINFOS = \
+  manual/adopting.texi \
+  manual/beside-libffi.texi \
+  manual/closures.texi \
+  manual/differences.texi \
+  manual/fallback.texi \
+  manual/layouts.texi \
+  manual/plans.texi
 
 dist_man_MANS = \
   ffi_call_plan_alloc.3 ffi_call_plan_free.3 ffi_call_plan_invoke.3 \

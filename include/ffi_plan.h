@@ -14,9 +14,17 @@
 #define ffi_call_plan_invoke ffiplan_invoke
 #define ffi_call_plan_free ffiplan_free
 #define ffi_call_plan_size ffiplan_size
+#define ffi_call_plan_intern ffiplan_intern
+#define ffi_call_plan_intern_var ffiplan_intern_var
+#define ffi_call_plan_get_cif ffiplan_get_cif
+#define ffi_call_plan_call ffiplan_call
 #define ffi_call_plan_get_kind ffiplan_get_kind
 #define ffi_call_plan_describe ffiplan_describe
 #define ffi_call_plan_closure_alloc ffiplan_closure_alloc
+#define ffi_call_plan_closure_reserve ffiplan_closure_reserve
+#define ffi_call_plan_closure_bind ffiplan_closure_bind
+#define ffi_call_plan_closure_bind_var ffiplan_closure_bind_var
+#define ffi_call_plan_closure_get_user_data ffiplan_closure_get_user_data
 #define ffi_call_plan_closure_free ffiplan_closure_free
 #define ffi_call_plan_type_alloc ffiplan_type_alloc
 #define ffi_call_plan_type_free ffiplan_type_free
@@ -50,6 +58,21 @@ void ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void),
 void ffi_call_plan_free (ffi_call_plan *plan);
 size_t ffi_call_plan_size (ffi_call_plan *plan);
 
+/* The one plan for a signature, with arguments as for ffi_prep_cif and
+   ffi_prep_cif_var.  It owns its cif and types, and lasts for the process.
+   Returns NULL and sets errno on failure.  */
+ffi_call_plan *ffi_call_plan_intern (ffi_abi abi, unsigned nargs,
+                                     ffi_type *rtype, ffi_type **atypes);
+ffi_call_plan *ffi_call_plan_intern_var (ffi_abi abi, unsigned nfixed,
+                                         unsigned ntotal, ffi_type *rtype,
+                                         ffi_type **atypes);
+
+ffi_cif *ffi_call_plan_get_cif (const ffi_call_plan *plan);
+
+/* ffi_call's signature and meaning, with no plan to keep.  */
+void ffi_call_plan_call (ffi_cif *cif, void (*fn) (void), void *rvalue,
+                         void **avalue);
+
 typedef enum
 {
   FFI_CALL_PLAN_THUNK,   /* one static routine makes the whole call */
@@ -72,6 +95,22 @@ ffi_call_plan_closure *ffi_call_plan_closure_alloc (
     ffi_call_plan *plan,
     void (*fun) (ffi_cif *cif, void *rvalue, void **avalue, void *user_data),
     void *user_data, void **code);
+
+/* The same in two steps.  Calling *CODE traps until the closure is bound.
+   Binding returns 0, or -1 and errno, and may be repeated.  */
+ffi_call_plan_closure *ffi_call_plan_closure_reserve (void **code);
+int ffi_call_plan_closure_bind (
+    ffi_call_plan_closure *closure, ffi_call_plan *plan,
+    void (*fun) (ffi_cif *, void *, void **, void *), void *user_data);
+
+/* Binds a variadic function whose fixed arguments are PLAN's.  After those,
+   one more element of avalue points at a va_list of the rest.  */
+int ffi_call_plan_closure_bind_var (
+    ffi_call_plan_closure *closure, ffi_call_plan *plan,
+    void (*fun) (ffi_cif *, void *, void **, void *), void *user_data);
+
+void *
+ffi_call_plan_closure_get_user_data (const ffi_call_plan_closure *closure);
 
 /* Accepts NULL.  A handler may free its own closure.  */
 void ffi_call_plan_closure_free (ffi_call_plan_closure *closure);

@@ -1,15 +1,18 @@
 lib_LTLIBRARIES = libffi-plan.la
 
 libffi_plan_la_SOURCES = \
-  closure.c closure.h describe.c fallback.c layout.c layout.h offsets.h \
-  ops.h plan.c plan.h stack.c stack.h
+  offsets.h plan/describe.c plan/fallback.c plan/layout.c plan/layout.h \
+  plan/ops.h plan/plan.c plan/plan.h plan/stack.c plan/stack.h
+include closure/sources.am
+include os/sources.am
+include plan/intern/sources.am
 
 if BACKEND_NONE
-libffi_plan_la_SOURCES += none/backend.h none/closure.c none/lower.c
+libffi_plan_la_SOURCES += none/backend.h plan/portable-layout.c
 else
 libffi_plan_la_SOURCES += \
-  elements.h families.inc lower.h reverse.c routines.h routines.inc \
-  select.c trampolines.c
+  closure/reverse.c elements.h families.inc lower.h routines.h routines.inc \
+  select.c
 endif
 
 if BACKEND_X86_64
@@ -31,13 +34,4 @@ AM_CFLAGS = $(WARN_CFLAGS) $(HARDENING_CFLAGS) -pthread -fvisibility=hidden \
   -fno-plt -fexceptions -fasynchronous-unwind-tables -fno-omit-frame-pointer
 AM_CCASFLAGS = $(HARDENING_CFLAGS)
 
-libffi_plan_la_LIBADD = $(FFI_LIBS)
-libffi_plan_la_LDFLAGS = -version-info 1:0:0 -no-undefined
-EXTRA_libffi_plan_la_DEPENDENCIES = libffi-plan.map plain-names.ld
-EXTRA_DIST = libffi-plan.map plain-names.ld
-
-# Unloading would strand the closure pool's mappings.
-if ELF
-libffi_plan_la_LDFLAGS += -Wl,--version-script=$(srcdir)/libffi-plan.map \
-  -Wl,$(srcdir)/plain-names.ld -Wl,-z,nodelete
-endif
+include link.am

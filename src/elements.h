@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_ELEMENTS_H
 #define FFIPLAN_ELEMENTS_H
 
-#include "layout.h"
+#include "plan/layout.h"
 
 /* Whether the elements, laid out in order, make exactly this struct.  Bindings
    preset the size, and then list overlapping or stand-in elements.  */

@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_LOWER_H
 #define FFIPLAN_LOWER_H
 
-#include "plan.h"
+#include "plan/plan.h"
 
 struct lowering
 {

@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_ROUTINES_H
 #define FFIPLAN_ROUTINES_H
 
-#include "plan.h"
+#include "plan/plan.h"
 
 HOLD_OFFSET (ffi_call_plan, cif, PLAN_CIF);
 HOLD_OFFSET (ffi_call_plan, stack_bytes, PLAN_STACK_BYTES);

@@ -2,7 +2,7 @@
    A back end first defines the macro landing_pad.  */
 
 #include "offsets.h"
-#include "ops.h"
+#include "plan/ops.h"
 
 #define IS_GP(op) ((op) <= OP_ZE56)
 #define IS_SSE(op) ((op) >= OP_SSE64 && (op) <= OP_SSE128)

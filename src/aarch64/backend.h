@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_BACKEND_H
 #define FFIPLAN_BACKEND_H
 
-#include "plan.h"
+#include "plan/plan.h"
 #include <sys/auxv.h>
 #include <sys/mman.h>
 

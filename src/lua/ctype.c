@@ -1,7 +1,7 @@
 /* Makes and compares C types.  */
 
 #include "ctype.h"
-#include "signature.h"
+#include "call/signature.h"
 
 static struct ctype *
 new_type (lua_State *L, struct state *state, struct shape shape)

@@ -1,7 +1,7 @@
 /* Describes types to the library, which alone knows how they are passed.  */
 
-#include "convert.h"
-#include "signature.h"
+#include "call/signature.h"
+#include "convert/convert.h"
 
 #include <errno.h>
 

@@ -1,6 +1,6 @@
 /* Splits C text into tokens.  */
 
-#include "cdata.h"
+#include "data/cdata.h"
 #include "parser.h"
 
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* Opens the module, and tells Lua about the target.  */
 
 #include "api.h"
-#include "cdata.h"
+#include "call/library.h"
 #include "cdef.h"
-#include "library.h"
+#include "data/cdata.h"
 
 #include <string.h>
 

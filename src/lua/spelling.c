@@ -1,7 +1,7 @@
 /* Spells a type as C does, for messages and tostring.  */
 
+#include "call/signature.h"
 #include "ctype.h"
-#include "signature.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Parses struct, union and enum specifiers.  */
 
-#include "metatable.h"
 #include "parser.h"
 #include "record.h"
+#include "types/metatable.h"
 
 static const char *
 member_text (const struct member *member)

@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_BACKEND_H
 #define FFIPLAN_BACKEND_H
 
-#include "plan.h"
+#include "plan/plan.h"
 
 /* No ABI that libffi serves looks inside a struct larger than this.  */
 #define STAND_INS 128

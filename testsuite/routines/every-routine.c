@@ -4,7 +4,7 @@
    closure, and the result back.  */
 
 #include "check.h"
-#include "closure.h"
+#include "closure/closure.h"
 #include "routines.h"
 #include <stdarg.h>
 

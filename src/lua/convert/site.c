@@ -1,0 +1,52 @@
+/* Errors that say which function, argument and field they concern.  */
+
+#include "convert/convert.h"
+
+#include <stdarg.h>
+
+const char *
+site_push_function (lua_State *L, const struct site *site)
+{
+  return site->function ? lua_pushstring (L, site->function)
+                        : ctype_push_text (L, site->anonymous);
+}
+
+void
+site_fail (lua_State *L, const struct site *site, const char *format, ...)
+{
+  luaL_checkstack (L, LUA_MINSTACK, NULL);
+  va_list arguments;
+  va_start (arguments, format);
+  const char *cause = lua_pushvfstring (L, format, arguments);
+  va_end (arguments);
+  if (site->field)
+    cause = lua_pushfstring (L, "field '%s': %s", site->field, cause);
+  if (!site->function && !site->anonymous)
+    raise_error (L, "%s", cause);
+  const char *function = site_push_function (L, site);
+  if (site->argument)
+    raise_error (L, "bad argument #%d to '%s' (%s)", site->argument, function,
+                 cause);
+  raise_error (L, "bad result of '%s' (%s)", function, cause);
+}
+
+const char *
+convert_push_type_text (lua_State *L, int index)
+{
+  luaL_checkstack (L, LUA_MINSTACK, NULL);
+  const struct ctype *type = cdata_type_of (L, index);
+  if (!type)
+    return lua_pushstring (L, luaL_typename (L, index));
+  bool is_type = lua_isuserdata (L, index) && !cdata_test (L, index);
+  const char *text = ctype_push_text (L, type);
+  return is_type ? lua_pushfstring (L, "ctype<%s>", text) : text;
+}
+
+void
+convert_fail (lua_State *L, int index, const struct ctype *type,
+              const struct site *site)
+{
+  const char *from = convert_push_type_text (L, index);
+  site_fail (L, site, "cannot convert '%s' to '%s'", from,
+             ctype_push_text (L, type));
+}

@@ -1,0 +1,130 @@
+/* The Lua values that stand for C data, C types and C functions.  */
+
+#include "data/cdata.h"
+#include "call/signature.h"
+#include "record.h"
+
+const char cdata_mark = 1, cfunction_mark = 2;
+
+void
+cdata_push_reference (lua_State *L, struct ctype *type, void *address,
+                      int owner)
+{
+  /* Only the record that holds a T[?] knows its length.  */
+  if (type->shape.is_variable)
+    type = ctype_array (L, type->target, LENGTH_UNKNOWN);
+  struct cdata *cdata = lua_newuserdatauv (L, sizeof *cdata, 1);
+  *cdata = (struct cdata){ type, address };
+  lua_pushvalue (L, owner);
+  lua_setiuservalue (L, -2, 1);
+  cdata_seal (L, type);
+}
+
+void
+cdata_push_type (lua_State *L, struct ctype *type)
+{
+  if (!type->object)
+    {
+      struct cdata *object = lua_newuserdatauv (L, sizeof *object, 0);
+      *object = (struct cdata){ type, NULL };
+      push_ref (L, type->state->type_metatable);
+      lua_setmetatable (L, -2);
+      type->object = luaL_ref (L, LUA_REGISTRYINDEX);
+    }
+  push_ref (L, type->object);
+}
+
+/* The Lua type of the mark that the userdata at INDEX bears.  */
+HOT_INLINE int
+mark_of (lua_State *L, int index)
+{
+  return lua_getmetatable (L, index) ? pop_mark (L) : LUA_TNIL;
+}
+
+struct cdata *
+cdata_test (lua_State *L, int index)
+{
+  struct cdata *cdata = lua_touserdata (L, index);
+  return cdata && mark_of (L, index) == LUA_TBOOLEAN ? cdata : NULL;
+}
+
+struct cfunction *
+cfunction_test (lua_State *L, int index)
+{
+  if (!lua_iscfunction (L, index) || !lua_getupvalue (L, index, 2))
+    return NULL;
+  bool is_marked = lua_touserdata (L, -1) == &cfunction_mark;
+  lua_pop (L, 1);
+  if (!is_marked)
+    return NULL;
+  lua_getupvalue (L, index, 1);
+  struct cfunction *function = lua_touserdata (L, -1);
+  lua_pop (L, 1);
+  return function;
+}
+
+struct ctype *
+cdata_type_of (lua_State *L, int index)
+{
+  const struct cdata *cdata = lua_touserdata (L, index);
+  if (cdata)
+    return mark_of (L, index) == LUA_TNIL ? NULL : cdata->type;
+  const struct cfunction *function = cfunction_test (L, index);
+  return function ? function->signature->type : NULL;
+}
+
+size_t
+cdata_size (const struct ctype *type, size_t length)
+{
+  size_t fixed = type->shape.size;
+  if (!type->shape.is_variable)
+    return fixed;
+  const struct ctype *array
+      = type->shape.kind == KIND_ARRAY ? type : record_tail (type)->type;
+  size_t element = array->target->shape.size;
+  return element && length > (MAX_SIZE - fixed) / element
+             ? SIZE_MAX
+             : fixed + length * element;
+}
+
+size_t
+cdata_extent (lua_State *L, int index, const struct cdata *cdata)
+{
+  const struct ctype *type = cdata->type;
+  if (type->shape.kind == KIND_POINTER)
+    return SIZE_MAX;
+  bool is_reference = lua_getiuservalue (L, index, 1) != LUA_TNONE;
+  lua_pop (L, 1);
+  if (is_reference)
+    return SIZE_MAX;
+  return cdata_size (type, type->shape.is_variable ? cdata_length (cdata) : 0);
+}
+
+/* __gc slows an object down, so only those that need it get a metatable that
+   has it.  */
+void
+cdata_set_finalizer (lua_State *L, int index, int finalizer)
+{
+  struct ctype *type = ((struct cdata *)lua_touserdata (L, index))->type;
+  push_ref (L, metatable_ref (L, type, !lua_isnil (L, finalizer)));
+  push_ref (L, type->state->tables[TABLE_FINALIZERS]);
+  lua_pushvalue (L, index);
+  lua_pushvalue (L, finalizer);
+  lua_rawset (L, -3);
+  lua_pop (L, 1);
+  lua_setmetatable (L, index);
+}
+
+int
+cdata_finalize (lua_State *L)
+{
+  const struct cdata *cdata = lua_touserdata (L, 1);
+  push_ref (L, cdata->type->state->tables[TABLE_FINALIZERS]);
+  lua_pushvalue (L, 1);
+  if (lua_rawget (L, -2) != LUA_TNIL || metatype_get (L, cdata->type, "__gc"))
+    {
+      lua_pushvalue (L, 1);
+      lua_call (L, 1, 0);
+    }
+  return 0;
+}

@@ -1,0 +1,77 @@
+/* Without an ABI's rules nothing is lowered, and a layout can be passed only
+   if libffi can describe it.  */
+
+#include "plan/layout.h"
+
+bool
+ffiplan_lower (ffi_call_plan *plan)
+{
+  (void)plan;
+  return false;
+}
+
+void
+ffiplan_select (ffi_call_plan *plan)
+{
+  (void)plan;
+}
+
+/* libffi misplaces what is aligned beyond its own scalars.  */
+static bool
+is_overaligned (const ffi_type *type)
+{
+  return type->alignment > type->size
+         || type->alignment > ffi_type_longdouble.alignment;
+}
+
+/* libffi also misplaces a packed scalar.  */
+static bool
+is_packed (const ffi_type *type)
+{
+  const ffi_type *const scalars[] = { &ffi_type_uint16, &ffi_type_uint32,
+                                      &ffi_type_uint64, &ffi_type_longdouble };
+  size_t size = type->type == FFI_TYPE_COMPLEX ? type->size / 2 : type->size;
+  for (size_t i = 0; i < sizeof scalars / sizeof (ffi_type *); i++)
+    if (type->type != FFI_TYPE_STRUCT && size == scalars[i]->size)
+      return type->alignment < scalars[i]->alignment;
+  return false;
+}
+
+/* On x86-64 it looks for this result in the wrong registers.  */
+static bool
+is_lone_long_double (const ffi_type *member, const ffi_type *type)
+{
+  return member->type == FFI_TYPE_LONGDOUBLE && type->size == 16;
+}
+
+bool
+ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
+                   size_t count)
+{
+  const ffi_type *type = &layout->type;
+  ffi_type **element = layout->elements;
+  if (!type->size || is_overaligned (type))
+    return false;
+  if (type->size > STAND_INS)
+    {
+      *element = &ffi_type_uint8;
+      return true;
+    }
+
+  size_t end = 0;
+  size_t alignment = 1;
+  for (const ffi_call_plan_member *m = members; m < members + count; m++)
+    {
+      if (!m->count || !m->type->size || is_overaligned (m->type)
+          || is_packed (m->type) || is_lone_long_double (m->type, type)
+          || m->offset != round_up (end, m->type->alignment))
+        return false;
+      for (size_t i = 0; i < m->count; i++)
+        *element++ = m->type;
+      end = m->offset + m->count * m->type->size;
+      if (m->type->alignment > alignment)
+        alignment = m->type->alignment;
+    }
+  return alignment == type->alignment
+         && round_up (end, alignment) == type->size;
+}
