@@ -8,8 +8,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The version of this header.  The number is major * 10000 + minor * 100
+   + patch.  */
+#define FFI_PLAN_VERSION_STRING "1.1.0"
+#define FFI_PLAN_VERSION_NUMBER 10100
+
 /* libffi 3.7 and later define some of the same names.  Binding to this
    library's own prefix makes link order irrelevant.  */
+#define ffi_call_plan_version ffiplan_version
 #define ffi_call_plan_alloc ffiplan_alloc
 #define ffi_call_plan_invoke ffiplan_invoke
 #define ffi_call_plan_free ffiplan_free
@@ -45,6 +51,9 @@ FFIPLAN_BEGIN_C
 #if !defined FFI_VERSION_NUMBER || FFI_VERSION_NUMBER < 30700
 typedef struct ffi_call_plan ffi_call_plan;
 #endif
+
+/* FFI_PLAN_VERSION_NUMBER of the library that is running.  */
+unsigned long ffi_call_plan_version (void);
 
 /* Compiles a prepared CIF, which with its types must outlive the plan.
    Returns NULL and sets errno if CIF is NULL or memory runs out.  */

@@ -1,7 +1,7 @@
 lib_LTLIBRARIES = libffi-plan.la
 
 libffi_plan_la_SOURCES = \
-  offsets.h plan/describe.c plan/fallback.c plan/layout.c plan/layout.h \
+  target.h offsets.h plan/describe.c plan/fallback.c plan/layout.c plan/layout.h \
   plan/ops.h plan/plan.c plan/plan.h plan/stack.c plan/stack.h
 include closure/sources.am
 include os/sources.am
@@ -29,6 +29,9 @@ endif
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir)/include -I$(srcdir)/$(BACKEND) \
   $(FFI_CFLAGS)
+if BACKEND_NONE
+AM_CPPFLAGS += -DFFI_PLAN_NO_NATIVE
+endif
 # Unwinders and profilers must get through every frame.
 AM_CFLAGS = $(WARN_CFLAGS) $(HARDENING_CFLAGS) -pthread -fvisibility=hidden \
   -fno-plt -fexceptions -fasynchronous-unwind-tables -fno-omit-frame-pointer

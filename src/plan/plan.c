@@ -73,3 +73,9 @@ ffi_call_plan_get_cif (const ffi_call_plan *plan)
 {
   return plan ? plan->cif : NULL;
 }
+
+unsigned long
+ffi_call_plan_version (void)
+{
+  return FFI_PLAN_VERSION_NUMBER;
+}
