@@ -1,10 +1,10 @@
 -- Install libffi-plan first, then run `luarocks make` in this folder.
 rockspec_format = "3.0"
 package = "ffiplan"
-version = "1.0.0-1"
+version = "1.1.0-1"
 
 source = {
-  url = "file://libffi-plan-1.0.0.tar.gz",
+  url = "file://libffi-plan-1.1.0.tar.gz",
 }
 
 description = {
