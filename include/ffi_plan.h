@@ -35,6 +35,16 @@
 #define ffi_call_plan_type_alloc ffiplan_type_alloc
 #define ffi_call_plan_type_free ffiplan_type_free
 
+/* Microsoft's compilers import from the DLL, unless FFI_PLAN_STATIC is
+   defined.  GNU linkers find either kind of library by themselves.  */
+#ifndef FFI_PLAN_API
+#if defined _MSC_VER && !defined FFI_PLAN_STATIC
+#define FFI_PLAN_API __declspec(dllimport)
+#else
+#define FFI_PLAN_API
+#endif
+#endif
+
 /* clang-format off */
 #ifdef __cplusplus
 #define FFIPLAN_BEGIN_C extern "C" {
@@ -53,34 +63,35 @@ typedef struct ffi_call_plan ffi_call_plan;
 #endif
 
 /* FFI_PLAN_VERSION_NUMBER of the library that is running.  */
-unsigned long ffi_call_plan_version (void);
+FFI_PLAN_API unsigned long ffi_call_plan_version (void);
 
 /* Compiles a prepared CIF, which with its types must outlive the plan.
    Returns NULL and sets errno if CIF is NULL or memory runs out.  */
-ffi_call_plan *ffi_call_plan_alloc (ffi_cif *cif);
+FFI_PLAN_API ffi_call_plan *ffi_call_plan_alloc (ffi_cif *cif);
 
 /* Calls FN as ffi_call would.  Safe from any thread or signal handler.  */
-void ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void),
-                           void *rvalue, void **avalue);
+FFI_PLAN_API void ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void),
+                                        void *rvalue, void **avalue);
 
 /* Both accept NULL.  The size is the bytes that the plan owns.  */
-void ffi_call_plan_free (ffi_call_plan *plan);
-size_t ffi_call_plan_size (ffi_call_plan *plan);
+FFI_PLAN_API void ffi_call_plan_free (ffi_call_plan *plan);
+FFI_PLAN_API size_t ffi_call_plan_size (ffi_call_plan *plan);
 
 /* The one plan for a signature, with arguments as for ffi_prep_cif and
    ffi_prep_cif_var.  It owns its cif and types, and lasts for the process.
    Returns NULL and sets errno on failure.  */
-ffi_call_plan *ffi_call_plan_intern (ffi_abi abi, unsigned nargs,
-                                     ffi_type *rtype, ffi_type **atypes);
-ffi_call_plan *ffi_call_plan_intern_var (ffi_abi abi, unsigned nfixed,
-                                         unsigned ntotal, ffi_type *rtype,
-                                         ffi_type **atypes);
+FFI_PLAN_API ffi_call_plan *ffi_call_plan_intern (ffi_abi abi, unsigned nargs,
+                                                  ffi_type *rtype,
+                                                  ffi_type **atypes);
+FFI_PLAN_API ffi_call_plan *
+ffi_call_plan_intern_var (ffi_abi abi, unsigned nfixed, unsigned ntotal,
+                          ffi_type *rtype, ffi_type **atypes);
 
-ffi_cif *ffi_call_plan_get_cif (const ffi_call_plan *plan);
+FFI_PLAN_API ffi_cif *ffi_call_plan_get_cif (const ffi_call_plan *plan);
 
 /* ffi_call's signature and meaning, with no plan to keep.  */
-void ffi_call_plan_call (ffi_cif *cif, void (*fn) (void), void *rvalue,
-                         void **avalue);
+FFI_PLAN_API void ffi_call_plan_call (ffi_cif *cif, void (*fn) (void),
+                                      void *rvalue, void **avalue);
 
 typedef enum
 {
@@ -89,40 +100,42 @@ typedef enum
   FFI_CALL_PLAN_FALLBACK /* ffi_call makes the call */
 } ffi_call_plan_kind;
 
-ffi_call_plan_kind ffi_call_plan_get_kind (const ffi_call_plan *plan);
+FFI_PLAN_API ffi_call_plan_kind
+ffi_call_plan_get_kind (const ffi_call_plan *plan);
 
 /* Writes the move list as text.  Truncates and returns the full length, as
    snprintf does.  */
-size_t ffi_call_plan_describe (const ffi_call_plan *plan, char *buf,
-                               size_t size);
+FFI_PLAN_API size_t ffi_call_plan_describe (const ffi_call_plan *plan,
+                                            char *buf, size_t size);
 
 typedef struct ffi_call_plan_closure ffi_call_plan_closure;
 
 /* Stores in *CODE a function with PLAN's signature that calls FUN.  PLAN
    must outlive the closure.  Returns NULL and sets errno on failure.  */
-ffi_call_plan_closure *ffi_call_plan_closure_alloc (
+FFI_PLAN_API ffi_call_plan_closure *ffi_call_plan_closure_alloc (
     ffi_call_plan *plan,
     void (*fun) (ffi_cif *cif, void *rvalue, void **avalue, void *user_data),
     void *user_data, void **code);
 
 /* The same in two steps.  Calling *CODE traps until the closure is bound.
    Binding returns 0, or -1 and errno, and may be repeated.  */
-ffi_call_plan_closure *ffi_call_plan_closure_reserve (void **code);
-int ffi_call_plan_closure_bind (
+FFI_PLAN_API ffi_call_plan_closure *
+ffi_call_plan_closure_reserve (void **code);
+FFI_PLAN_API int ffi_call_plan_closure_bind (
     ffi_call_plan_closure *closure, ffi_call_plan *plan,
     void (*fun) (ffi_cif *, void *, void **, void *), void *user_data);
 
 /* Binds a variadic function whose fixed arguments are PLAN's.  After those,
    one more element of avalue points at a va_list of the rest.  */
-int ffi_call_plan_closure_bind_var (
+FFI_PLAN_API int ffi_call_plan_closure_bind_var (
     ffi_call_plan_closure *closure, ffi_call_plan *plan,
     void (*fun) (ffi_cif *, void *, void **, void *), void *user_data);
 
-void *
+FFI_PLAN_API void *
 ffi_call_plan_closure_get_user_data (const ffi_call_plan_closure *closure);
 
 /* Accepts NULL.  A handler may free its own closure.  */
-void ffi_call_plan_closure_free (ffi_call_plan_closure *closure);
+FFI_PLAN_API void ffi_call_plan_closure_free (ffi_call_plan_closure *closure);
 
 /* COUNT consecutive values of TYPE at byte OFFSET: 1 for a plain member, 0
    for a flexible array.  A bit-field is the bytes that it touches, as
@@ -138,12 +151,12 @@ typedef struct
    any offset.  The members' types must outlive it; the array need not.
    Returns NULL and sets errno to EINVAL for an impossible layout, ENOTSUP if
    this target cannot pass it by value, or ENOMEM.  */
-ffi_type *ffi_call_plan_type_alloc (size_t size, size_t alignment,
-                                    const ffi_call_plan_member *members,
-                                    size_t count);
+FFI_PLAN_API ffi_type *
+ffi_call_plan_type_alloc (size_t size, size_t alignment,
+                          const ffi_call_plan_member *members, size_t count);
 
 /* Accepts NULL.  */
-void ffi_call_plan_type_free (ffi_type *type);
+FFI_PLAN_API void ffi_call_plan_type_free (ffi_type *type);
 
 /* The rest is not for direct use.  */
 #ifdef __GNUC__
