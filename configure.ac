@@ -60,6 +60,7 @@ AC_CHECK_LIB([ffcall], [ffcall_get_version],
 AC_SUBST([FFCALL_CFLAGS])
 AC_SUBST([FFCALL_LIBS])
 
+FFIPLAN_SYSTEMS
 FFIPLAN_LUA
 AC_CONFIG_FILES([bench/lua/Makefile src/lua/Makefile])
 
