@@ -8,60 +8,26 @@ source = {
 }
 
 description = {
-  summary = "LuaJIT's FFI for Lua 5.4, on precompiled call plans",
+  summary = "LuaJIT's FFI for stock Lua, on precompiled call plans",
   license = "MIT",
 }
 
 supported_platforms = { "unix" }
 
-dependencies = { "lua >= 5.4, < 5.5" }
+dependencies = { "lua >= 5.3, < 5.6" }
 
 external_dependencies = {
+  FFI = { header = "ffi.h", library = "ffi" },
   FFIPLAN = { header = "ffi_plan.h", library = "ffi-plan" },
 }
 
 build = {
-  type = "builtin",
+  type = "command",
+  build_command = "$(CC) $(CFLAGS) $(LIBFLAG) -pthread -fexceptions -fno-plt"
+    .. " -o ffiplan.so src/lua/*.c src/lua/*/*.c -Isrc/lua"
+    .. " -I'$(LUA_INCDIR)' -I'$(FFIPLAN_INCDIR)' -I'$(FFI_INCDIR)'"
+    .. " -L'$(FFIPLAN_LIBDIR)' -Wl,-rpath,'$(FFIPLAN_LIBDIR)'"
+    .. " -L'$(FFI_LIBDIR)' -lffi-plan -lffi -ldl",
+  install = { lib = { ffiplan = "ffiplan.so" } },
   copy_directories = {},
-  modules = {
-    ffiplan = {
-      sources = {
-        "src/lua/attribute.c",
-        "src/lua/call/call.c",
-        "src/lua/call/library.c",
-        "src/lua/call/signature.c",
-        "src/lua/call/variadic.c",
-        "src/lua/callback/callback.c",
-        "src/lua/callback/dispatch.c",
-        "src/lua/convert/convert.c",
-        "src/lua/convert/initialize.c",
-        "src/lua/convert/site.c",
-        "src/lua/ctype.c",
-        "src/lua/data/api_memory.c",
-        "src/lua/data/cdata.c",
-        "src/lua/data/index.c",
-        "src/lua/data/pointer.c",
-        "src/lua/declaration.c",
-        "src/lua/declarator.c",
-        "src/lua/descriptor.c",
-        "src/lua/expression.c",
-        "src/lua/lexer.c",
-        "src/lua/literal.c",
-        "src/lua/module.c",
-        "src/lua/name.c",
-        "src/lua/parser.c",
-        "src/lua/predefined.c",
-        "src/lua/record.c",
-        "src/lua/specifier.c",
-        "src/lua/spelling.c",
-        "src/lua/state.c",
-        "src/lua/tagged.c",
-        "src/lua/types/api_types.c",
-        "src/lua/types/metatable.c",
-      },
-      incdirs = { "src/lua", "$(FFIPLAN_INCDIR)" },
-      libdirs = { "$(FFIPLAN_LIBDIR)" },
-      libraries = { "ffi-plan", "ffi", "dl" },
-    },
-  },
 }

@@ -2,16 +2,16 @@ if BUILD_LUA
 luaexec_LTLIBRARIES = ffiplan.la
 endif
 
-# The rockspec lists the same C files.
-ffiplan_la_SOURCES = api.h module.c state.c state.h
+ffiplan_la_SOURCES = api.h finalizer.c finalizer.h module.c \
+  state.c state.h versions.h
 include call/sources.am
 include callback/sources.am
 include convert/sources.am
 include data/sources.am
 include types/sources.am
 
-AM_CPPFLAGS = -I$(top_srcdir)/include $(FFI_CFLAGS) $(LUA_CFLAGS)
-AM_CFLAGS = $(WARN_CFLAGS) -fno-plt -falign-functions=64
+AM_CPPFLAGS = -I$(top_srcdir)/include $(FFI_CFLAGS) $(LUA_CFLAGS) $(LUA_DEFINES)
+AM_CFLAGS = $(WARN_CFLAGS) -pthread -fexceptions -fno-plt -falign-functions=64
 
 # Lua's own symbols come from the program that loads the module.
 ffiplan_la_LIBADD = ../libffi-plan.la $(FFI_LIBS) $(LUA_DL_LIBS)

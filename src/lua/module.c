@@ -4,6 +4,7 @@
 #include "call/library.h"
 #include "cdef.h"
 #include "data/cdata.h"
+#include "finalizer.h"
 
 #include <string.h>
 
@@ -104,6 +105,7 @@ luaopen_ffiplan (lua_State *L)
   static const luaL_Reg functions[] = { { "load", library_load },
                                         { "abi", api_abi },
                                         { "errno", api_errno },
+                                        { "gc", finalizer_set },
                                         { NULL, NULL } };
   luaL_checkversion (L);
   /* A second require must see the same types as the values already made.  */

@@ -54,11 +54,9 @@ state_new (lua_State *L)
   for (int table = 0; table < TABLE_COUNT; table++)
     state->tables[table] = new_table_ref (L);
 
-  push_ref (L, state->tables[TABLE_FINALIZERS]);
-  lua_createtable (L, 0, 1);
+  push_ref (L, state->tables[TABLE_WEAK_KEYS]);
   lua_pushliteral (L, "k");
   lua_setfield (L, -2, "__mode");
-  lua_setmetatable (L, -2);
   lua_pop (L, 1);
 
   lua_createtable (L, 0, 1);

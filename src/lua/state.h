@@ -3,17 +3,13 @@
 #ifndef FFIPLAN_LUA_STATE_H
 #define FFIPLAN_LUA_STATE_H
 
+#include "versions.h"
+
 #include <errno.h>
-#include <lauxlib.h>
-#include <lua.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-#if LUA_VERSION_NUM != 504 || LUA_MAXINTEGER != INT64_MAX
-#error "ffiplan needs Lua 5.4 with 64-bit integers"
-#endif
 
 #define INTERNAL __attribute__ ((visibility ("hidden")))
 #define HOT_INLINE static inline __attribute__ ((always_inline))
@@ -57,7 +53,8 @@ enum table
   TABLE_TYPE_TEXTS, /* "int[4]" -> struct ctype */
   TABLE_CALLBACKS,  /* code address -> struct callback */
   TABLE_LIBRARIES,  /* dlopen handle -> namespace */
-  TABLE_FINALIZERS, /* cdata, held weakly -> function */
+  TABLE_FINALIZERS, /* see finalizer.c */
+  TABLE_WEAK_KEYS,  /* the metatable of tables with weak keys */
   TABLE_COUNT
 };
 
@@ -91,8 +88,10 @@ struct state
   int saved_errno;
   bool closed;
   size_t failure_count;
+  unsigned finalizers_made;
   lua_State *spare_coroutine; /* runs callbacks that arrive outside a call */
   const void *text_metatable; /* of the last pointer given to ffi.string */
+  struct scope *scope;
   struct arena arena;
   struct cleanup *cleanups[PHASE_COUNT];
   struct ctype *scalars[KIND_LONG_DOUBLE + 1];

@@ -43,8 +43,10 @@ function check.garbage(body)
 end
 
 function check.read(path)
-  local file <close> = assert(io.open(path, "rb"))
-  return file:read "a"
+  local file = assert(io.open(path, "rb"))
+  local text = file:read "a"
+  file:close()
+  return text
 end
 
 function check.fixture()

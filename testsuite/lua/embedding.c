@@ -27,7 +27,7 @@ prepare (lua_State *L)
       lua_setglobal (L, names[i]);
     }
   run (L, "package.cpath = cpath "
-          "local file <close> = io.open(header) header = file:read 'a'");
+          "local file = io.open(header) header = file:read 'a' file:close()");
   return L;
 }
 
@@ -174,7 +174,9 @@ memory_runs_out (void)
   long limit = 0;
   for (; status != LUA_OK; limit++)
     {
-      lua_State *L = prepare (lua_newstate (scarce_alloc, NULL));
+      lua_State *L = luaL_newstate ();
+      lua_setallocf (L, scarce_alloc, NULL);
+      prepare (L);
       run (L, LOAD_FIXTURE);
       CHECK (luaL_loadstring (L, workload) == LUA_OK);
       allocations_left = limit;

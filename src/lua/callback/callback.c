@@ -188,6 +188,13 @@ method_free (lua_State *L)
   return 0;
 }
 
+int
+callback_close (lua_State *L)
+{
+  return ((struct cdata *)lua_touserdata (L, 1))->address ? method_free (L)
+                                                          : 0;
+}
+
 static int
 method_set (lua_State *L)
 {

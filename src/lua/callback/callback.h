@@ -49,6 +49,9 @@ callback_recall (lua_State *L, int index, const struct signature *signature)
 /* Pushes the method of callbacks that the value at KEY names, if any.  */
 INTERNAL bool callback_push_method (lua_State *L, int key);
 
+/* The __close of a function pointer.  */
+INTERNAL int callback_close (lua_State *L);
+
 /* dispatch.c: the handler of every closure.  */
 INTERNAL void callback_dispatch (ffi_cif *cif, void *result, void **arguments,
                                  void *callback);

@@ -139,25 +139,9 @@ api_fill (lua_State *L)
   return 0;
 }
 
-/* Lets nil through, so that ffi.gc (C.malloc (n), C.free) can be checked
-   afterwards.  */
-static int
-api_gc (lua_State *L)
-{
-  const struct cdata *callable = cdata_test (L, 2);
-  luaL_argexpected (L, lua_isnil (L, 1) || cdata_test (L, 1), 1, "cdata");
-  luaL_argexpected (
-      L,
-      lua_isnil (L, 2) || lua_isfunction (L, 2)
-          || (callable && ctype_is_function_pointer (callable->type)),
-      2, "function or nil");
-  if (!lua_isnil (L, 1))
-    cdata_set_finalizer (L, 1, 2);
-  lua_settop (L, 1);
-  return 1;
-}
-
 const luaL_Reg api_memory_functions[] = {
-  { "string", api_string }, { "copy", api_copy }, { "fill", api_fill },
-  { "gc", api_gc },         { NULL, NULL },
+  { "string", api_string },
+  { "copy", api_copy },
+  { "fill", api_fill },
+  { NULL, NULL },
 };

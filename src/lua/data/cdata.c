@@ -99,32 +99,3 @@ cdata_extent (lua_State *L, int index, const struct cdata *cdata)
     return SIZE_MAX;
   return cdata_size (type, type->shape.is_variable ? cdata_length (cdata) : 0);
 }
-
-/* __gc slows an object down, so only those that need it get a metatable that
-   has it.  */
-void
-cdata_set_finalizer (lua_State *L, int index, int finalizer)
-{
-  struct ctype *type = ((struct cdata *)lua_touserdata (L, index))->type;
-  push_ref (L, metatable_ref (L, type, !lua_isnil (L, finalizer)));
-  push_ref (L, type->state->tables[TABLE_FINALIZERS]);
-  lua_pushvalue (L, index);
-  lua_pushvalue (L, finalizer);
-  lua_rawset (L, -3);
-  lua_pop (L, 1);
-  lua_setmetatable (L, index);
-}
-
-int
-cdata_finalize (lua_State *L)
-{
-  const struct cdata *cdata = lua_touserdata (L, 1);
-  push_ref (L, cdata->type->state->tables[TABLE_FINALIZERS]);
-  lua_pushvalue (L, 1);
-  if (lua_rawget (L, -2) != LUA_TNIL || metatype_get (L, cdata->type, "__gc"))
-    {
-      lua_pushvalue (L, 1);
-      lua_call (L, 1, 0);
-    }
-  return 0;
-}

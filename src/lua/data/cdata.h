@@ -108,11 +108,4 @@ INTERNAL size_t cdata_size (const struct ctype *type, size_t length);
 INTERNAL size_t cdata_extent (lua_State *L, int index,
                               const struct cdata *cdata);
 
-/* Makes the value at FINALIZER, which may be nil, that of the cdata at
-   INDEX.  */
-INTERNAL void cdata_set_finalizer (lua_State *L, int index, int finalizer);
-
-/* The __gc metamethod.  */
-INTERNAL int cdata_finalize (lua_State *L);
-
 #endif

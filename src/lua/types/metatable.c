@@ -6,6 +6,7 @@
 #include "convert/convert.h"
 #include "data/index.h"
 #include "data/pointer.h"
+#include "finalizer.h"
 #include "record.h"
 
 #include <stdio.h>
@@ -151,8 +152,7 @@ fill (lua_State *L, const struct ctype *type, bool is_finalizing)
   ctype_push_text (L, type);
   lua_setfield (L, -2, "__name");
   set_function (L, "__tostring", describe);
-  if (is_finalizing)
-    set_function (L, "__gc", cdata_finalize);
+  finalizer_add_events (L, type, is_finalizing);
   if (ctype_is_function_pointer (type))
     set_function (L, "__call", call_pointer);
 
