@@ -15,10 +15,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef _WIN32
+#include "windows/support.h"
+#else
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#define leave_child _exit
+#endif
 
 /* Whether the library was built with a back end.  */
 #ifdef NO_BACKEND
@@ -61,7 +67,7 @@ check_failed (const char *file, int line, const char *what)
 {
   printf ("%s:%d: failed: %s\n", file, line, what);
   fflush (stdout);
-  _exit (1);
+  leave_child (1);
 }
 
 static inline void
@@ -91,9 +97,10 @@ skip (const char *reason)
 {
   printf ("UNSUPPORTED: %s: %s\n", check_case ? check_case : "all", reason);
   fflush (stdout);
-  _exit (check_case ? CHECK_SKIPPED : 0);
+  leave_child (check_case ? CHECK_SKIPPED : 0);
 }
 
+#ifndef _WIN32
 /* Runs FUNCTION in a child that dumps no core.  Returns the wait status.  */
 static inline int
 in_child (void (*function) (void))
@@ -113,27 +120,6 @@ in_child (void (*function) (void))
   return status;
 }
 
-static inline void
-check_run (const char *name, void (*function) (void))
-{
-  check_case = name;
-  int status = in_child (function);
-  check_case = NULL;
-  if (WIFEXITED (status) && WEXITSTATUS (status) == CHECK_SKIPPED)
-    return;
-  if (WIFSIGNALED (status))
-    printf ("%s\n", strsignal (WTERMSIG (status)));
-  printf ("%s: %s\n", status == 0 ? "PASS" : "FAIL", name);
-  check_failures += status != 0;
-}
-
-/* What main returns.  */
-static inline int
-check_status (void)
-{
-  return check_failures != 0;
-}
-
 /* Maps whole pages for SIZE bytes between two inaccessible ones, for good.
    Returns their start and stores their end.  */
 static inline char *
@@ -147,6 +133,28 @@ guarded_pages (size_t size, char **end)
   CHECK (mprotect (map + page, length, PROT_READ | PROT_WRITE) == 0);
   *end = map + page + length;
   return map + page;
+}
+#endif
+
+static inline void
+check_run (const char *name, void (*function) (void))
+{
+  check_case = name;
+  int status = in_child (function);
+  check_case = NULL;
+  if (WIFEXITED (status) && WEXITSTATUS (status) == CHECK_SKIPPED)
+    return;
+  if (WIFSIGNALED (status))
+    printf ("signal %d\n", WTERMSIG (status));
+  printf ("%s: %s\n", status == 0 ? "PASS" : "FAIL", name);
+  check_failures += status != 0;
+}
+
+/* What main returns.  */
+static inline int
+check_status (void)
+{
+  return check_failures != 0;
 }
 
 /* SIZE bytes that end at an inaccessible page: a copy of VALUE, or zeros if
