@@ -9,6 +9,7 @@
 INTERNAL extern const luaL_Reg api_type_functions[];
 INTERNAL extern const luaL_Reg api_type_metamethods[];
 INTERNAL extern const luaL_Reg api_memory_functions[];
+INTERNAL extern const luaL_Reg api_value_functions[];
 
 /* A size or a count, which is neither negative nor over MAX_SIZE.  */
 INTERNAL size_t api_check_size (lua_State *L, int index, const char *function);

@@ -121,6 +121,7 @@ luaopen_ffiplan (lua_State *L)
   add_functions (L, state, functions);
   add_functions (L, state, api_type_functions);
   add_functions (L, state, api_memory_functions);
+  add_functions (L, state, api_value_functions);
   set_text (L, "os", OS);
   set_text (L, "arch", ARCH);
   library_push_default (L, state);

@@ -51,6 +51,7 @@ for name, test in pairs {
 } do
   check.case("a returned " .. name .. " takes one small userdata", function()
     local bytes = check.garbage(test[2])
-    assert(bytes > test[1] and bytes <= header + test[1] + 24, bytes)
+    local words = (test[1] + 7) // 8
+    assert(bytes > test[1] and bytes <= header + words * 8 + 24, bytes)
   end)
 end

@@ -3,7 +3,8 @@
 #ifndef FFIPLAN_LUA_CALL_H
 #define FFIPLAN_LUA_CALL_H
 
-#include "data/cdata.h"
+#include "call/signature.h"
+#include "convert/convert.h"
 
 /* A call leaves at most one value on the Lua stack for each fixed argument,
    and a callback pushes one for each of its own.  With up to this many of
@@ -13,17 +14,24 @@ enum
   MAX_UNCHECKED_ARGUMENTS = 6
 };
 
-/* Room for any scalar argument or result.  */
-union value
+static inline struct site
+call_site (const struct cfunction *function, int argument)
 {
-  lua_Integer integer;
-  double real;
-  long double extended;
-  const void *pointer;
-};
+  return (struct site){ function->name, function->signature->type, argument,
+                        NULL };
+}
 
 /* Pushes a Lua function that calls FUNCTION.  */
 INTERNAL void call_push_function (lua_State *L, struct cfunction function);
+
+/* The same for a function that returns a string.  What it pushes is no C
+   function to the rest of the module.  */
+INTERNAL void call_push_string_function (lua_State *L,
+                                         struct cfunction function);
+
+/* Makes any call, with the arguments that follow stack index BASE.  */
+INTERNAL int call_any (lua_State *L, const struct cfunction *function,
+                       int base);
 
 /* The __call of a function pointer.  */
 INTERNAL int call_pointer (lua_State *L);

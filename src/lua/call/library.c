@@ -64,6 +64,16 @@ check_defined (lua_State *L, const struct name *name)
                  name->text, ctype_push_text (L, type));
 }
 
+/* A variable may be longer than it is declared if it is a struct, whose tail
+   may be flexible, or a T[1], which is how some headers say T[].  */
+static size_t
+extent_of (const struct ctype *type)
+{
+  return type->shape.kind == KIND_ARRAY && type->shape.size && type->length > 1
+             ? type->shape.size
+             : UNBOUNDED;
+}
+
 /* Constants gather in a table behind the namespace, where assignments cannot
    replace them.  This is that table's __index.  */
 static int
@@ -75,7 +85,8 @@ read_symbol (lua_State *L)
   if (symbol->kind == SYMBOL_VARIABLE)
     {
       check_defined (L, name);
-      convert_push (L, symbol->type, resolve (L, library, name), TABLE);
+      convert_push_place (L, symbol->type, resolve (L, library, name),
+                          extent_of (symbol->type), TABLE);
       return 1;
     }
   if (symbol->kind == SYMBOL_CONSTANT)
@@ -83,7 +94,7 @@ read_symbol (lua_State *L)
   else
     call_push_function (
         L, (struct cfunction){ symbol->type->signature, library->state,
-                               resolve (L, library, name), name->text });
+                               resolve (L, library, name), name->text, false });
   lua_pushvalue (L, KEY);
   lua_pushvalue (L, -2);
   lua_rawset (L,
@@ -148,14 +159,31 @@ library_push_default (lua_State *L, struct state *state)
   push_namespace (L, library);
 }
 
-/* "z" is libz.so and "z.so.1" is libz.so.1.  A path is taken as it is.  */
+#ifdef __APPLE__
+#define SUFFIX ".dylib"
+#else
+#define SUFFIX ".so"
+#endif
+
+/* A dot alone is no sign of one: think of "glib-2.0".  */
+static bool
+has_suffix (const char *name)
+{
+  for (; (name = strstr (name, SUFFIX)); name++)
+    if (name[strlen (SUFFIX)] == '\0' || name[strlen (SUFFIX)] == '.')
+      return true;
+  return false;
+}
+
+/* "z" is libz.so and "z.so.1" is libz.so.1.  On macOS they are libz.dylib and,
+   from "z.1.dylib", libz.1.dylib.  A path is taken as it is.  */
 static const char *
-push_file_name (lua_State *L, const char *name)
+push_file_name (lua_State *L, const char *name, bool may_add_suffix)
 {
   if (strchr (name, '/'))
     return name;
   return lua_pushfstring (L, "%s%s%s", strncmp (name, "lib", 3) ? "lib" : "",
-                          name, strchr (name, '.') ? "" : ".so");
+                          name, may_add_suffix && !has_suffix (name) ? SUFFIX : "");
 }
 
 /* glibc's libc.so and libm.so are linker scripts.  When dlopen's MESSAGE
@@ -183,12 +211,14 @@ push_script_target (lua_State *L, const char *message)
 static void *
 open_library (lua_State *L, const char *name, int flags, const char **file)
 {
-  *file = push_file_name (L, name);
+  *file = push_file_name (L, name, true);
   void *handle = dlopen (*file, flags);
   if (handle)
     return handle;
   const char *message = lua_pushstring (L, dlerror ());
   *file = push_script_target (L, message);
+  if (!*file && strchr (name, '.')) /* perhaps a suffix of its own */
+    *file = push_file_name (L, name, false);
   handle = *file ? dlopen (*file, flags) : NULL;
   if (!handle)
     raise_error (L, "cannot load library '%s': %s", name, message);

@@ -9,9 +9,19 @@ enum
 };
 
 enum promotion
-variadic_promote_other (lua_State *L, int index, union value *slot,
-                        const struct site *site)
+variadic_promote (lua_State *L, int index, union value *slot,
+                  const struct site *site)
 {
+  if (lua_isinteger (L, index))
+    {
+      slot->integer = lua_tointeger (L, index);
+      return AS_INT64;
+    }
+  if (lua_type (L, index) == LUA_TNUMBER)
+    {
+      slot->real = lua_tonumber (L, index);
+      return AS_DOUBLE;
+    }
   const struct cdata *cdata = cdata_test (L, index);
   enum kind kind = cdata ? cdata->type->shape.kind : KIND_VOID;
   void *address;
@@ -27,7 +37,9 @@ variadic_promote_other (lua_State *L, int index, union value *slot,
                    : lua_toboolean (L, index));
       return AS_INT;
     }
-  if ((cdata && cdata->type->tag == TAG_COMPLEX)
+  bool is_value = cdata && kind != KIND_POINTER
+                  && (!kind_is_aggregate (kind) || cdata->type->tag == TAG_COMPLEX);
+  if (is_value
       || !convert_try_address (L, index, &address))
     site_fail (L, site, "cannot pass '%s' as a variadic argument",
                convert_push_type_text (L, index));

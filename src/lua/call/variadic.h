@@ -32,8 +32,8 @@ struct variadic_overflow
   ffi_type *types[MAX_ARGUMENTS];
 };
 
-/* For a value that is neither a number nor a string.  */
-INTERNAL enum promotion variadic_promote_other (lua_State *L, int index,
+/* Converts a variadic argument into SLOT.  */
+INTERNAL enum promotion variadic_promote (lua_State *L, int index,
                                                 union value *slot,
                                                 const struct site *site);
 
@@ -49,7 +49,8 @@ has_fraction (double real)
          && (double)(int64_t)real != real;
 }
 
-/* An integer is asked for first only if one has followed NODE before.  */
+/* The shortcut past variadic_promote.  An integer is asked for first only if
+   one has followed NODE before.  */
 HOT_INLINE enum promotion
 promote (lua_State *L, int index, union value *slot,
          const struct variadic_node *node, const struct cfunction *function,
@@ -58,23 +59,23 @@ promote (lua_State *L, int index, union value *slot,
   bool has_asked = !node || node->next[AS_INT64];
   if (has_asked && store_number (L, index, KIND_INT64, slot))
     return AS_INT64;
-  switch (__builtin_expect (lua_type (L, index), LUA_TNUMBER))
+  int lua_kind = FAST_PATHS ? lua_type (L, index) : LUA_TNONE;
+  if (LIKELY (lua_kind == LUA_TNUMBER))
     {
-    case LUA_TNUMBER:
       slot->real = lua_tonumber (L, index);
       return has_asked || LIKELY (has_fraction (slot->real))
                      || !store_number (L, index, KIND_INT64, slot)
                  ? AS_DOUBLE
                  : AS_INT64;
-    case LUA_TSTRING:
+    }
+  if (lua_kind == LUA_TSTRING)
+    {
       slot->pointer = lua_tostring (L, index);
       return AS_POINTER;
-    default:
-      return variadic_promote_other (
-          L, index, slot,
-          &(struct site){ function->name, function->signature->type,
-                          function->signature->count + position + 1, NULL });
     }
+  struct site site
+      = call_site (function, function->signature->count + position + 1);
+  return variadic_promote (L, index, slot, &site);
 }
 
 /* Converts the COUNT values from stack index FIRST, and returns the plan for

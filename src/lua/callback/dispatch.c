@@ -46,7 +46,7 @@ run_any (lua_State *L)
     luaL_checkstack (L, signature->count + LUA_MINSTACK, NULL);
   push_ref (L, request->callback->function);
   for (int i = 0; i < signature->count; i++)
-    convert_push (L, signature->parameters[i].type, request->arguments[i], 0);
+    convert_push (L, signature->parameters[i].type, request->arguments[i]);
   lua_call (L, signature->count, 1);
   return take_result (L);
 }

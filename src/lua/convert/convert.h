@@ -1,4 +1,15 @@
-/* Converts between Lua values and C data.  Stack indices are absolute.  */
+/* Converts between Lua values and C data.  Stack indices are absolute.
+
+   Each rule is written once:
+
+     number.c       Lua values to numbers and bit-fields
+     address.c      Lua values, strings among them, to pointers
+     initialize.c   tables, strings and lists to structs, unions and arrays
+     argument.c     what only the argument of a call may be
+     push.c         C data to Lua values
+     cast.c         what ffi.cast allows besides
+
+   Any other code that converts is a fast path, under FAST_PATHS.  */
 
 #ifndef FFIPLAN_LUA_CONVERT_H
 #define FFIPLAN_LUA_CONVERT_H
@@ -30,36 +41,56 @@ INTERNAL _Noreturn void convert_fail (lua_State *L, int index,
 /* For a number, truncated, whether Lua's own or boxed.  */
 INTERNAL bool convert_try_integer (lua_State *L, int index, uint64_t *bits);
 
-/* The address of the value at INDEX, whatever its type, if it has one.  */
-INTERNAL bool convert_try_address (lua_State *L, int index, void **address);
-
-/* TYPE is a pointer, and the value must suit it.  */
-INTERNAL void *convert_pointer (lua_State *L, int index,
-                                const struct ctype *type,
-                                const struct site *site);
-
-/* The same, for a value known to be CDATA.  */
-INTERNAL void *convert_cdata (lua_State *L, int index,
-                              const struct cdata *cdata,
-                              const struct ctype *type,
-                              const struct site *site);
-
-/* TYPE is a number or a pointer.  */
-INTERNAL void convert_scalar (lua_State *L, int index,
+/* Raises an error if TYPE is no number.  */
+INTERNAL void convert_number (lua_State *L, int index,
                               const struct ctype *type, void *destination,
                               const struct site *site);
+
+/* Converts a number of kind FROM to a real of kind TO.  */
+INTERNAL void convert_real (enum kind from, const void *source, enum kind to,
+                            void *destination);
 
 /* BASE is the address of the record.  */
 INTERNAL void convert_bitfield (lua_State *L, int index,
                                 const struct field *field, void *base,
                                 const struct site *site);
 
-/* Pushes the value of TYPE at SOURCE.  A struct or an array is a reference
-   tied to the value at OWNER, or a copy if OWNER is 0.  */
-INTERNAL void convert_push (lua_State *L, struct ctype *type, void *source,
-                            int owner);
+/* Whether a Lua string converts to a pointer to TARGET.  */
+static inline bool
+takes_string (const struct ctype *target)
+{
+  return target->is_const
+         && (target->shape.kind == KIND_VOID || ctype_is_byte (target));
+}
 
-/* Pushes the value at INDEX as ffi.cast converts it.  */
+/* The address of the value at INDEX, whatever its type, if it has one.  */
+INTERNAL bool convert_try_address (lua_State *L, int index, void **address);
+
+/* Whether the value at INDEX is a Lua function, which becomes a callback as a
+   TYPE.  */
+INTERNAL bool convert_needs_callback (lua_State *L, int index,
+                                      const struct ctype *type);
+
+/* TYPE is a pointer.  The first returns false if the value does not suit it,
+   and the second raises an error.  */
+INTERNAL bool convert_try_pointer (lua_State *L, int index,
+                                   const struct ctype *type, void **address,
+                                   const struct site *site);
+INTERNAL void *convert_pointer (lua_State *L, int index,
+                                const struct ctype *type,
+                                const struct site *site);
+
+/* Pushes a copy of the TYPE at SOURCE.  */
+INTERNAL void convert_push (lua_State *L, struct ctype *type,
+                            const void *source);
+
+/* Pushes what reading the TYPE at ADDRESS gives.  A struct or an array is a
+   reference that reaches EXTENT bytes and keeps the value at OWNER alive.  */
+INTERNAL void convert_push_place (lua_State *L, struct ctype *type,
+                                  void *address, size_t extent, int owner);
+
+/* Pushes the value at INDEX as ffi.cast converts it.  May leave other values
+   under it.  */
 INTERNAL void convert_cast (lua_State *L, int index, struct ctype *type,
                             const struct site *site);
 

@@ -1,5 +1,6 @@
-/* Fills C data of any type from Lua values, by LuaJIT's rules.  Tables are
-   read raw, so no Lua code runs and nothing is allocated.  */
+/* Fills C data of any type from Lua values.  The rules are LuaJIT's, but for
+   one thing: NULL is nil here, so a nil in a table ends nothing.  Tables are
+   read raw, so no Lua code runs.  */
 
 #include "convert/initialize.h"
 
@@ -12,50 +13,74 @@ struct source
   enum
   {
     FROM_ARGUMENTS,
-    FROM_SEQUENCE,
-    FROM_NAMES
+    FROM_SEQUENCE, /* a table, by position */
+    FROM_NAMES     /* a table, by name or else by position */
   } form;
   int table;
   lua_Integer next; /* a stack index, or a key */
   int last;         /* the last argument's stack index */
   int top;          /* of the stack, with what has been read left on it */
   int floor;        /* the stack's top at the start */
-  bool is_spent;
   struct site site;
 };
 
-/* Popping values in batches saves a call into Lua for each.  */
+/* The elements to fill.  TYPE's target is theirs.  */
+struct elements
+{
+  const struct ctype *type;
+  char *address;
+  size_t length;
+};
+
 enum
 {
+  /* Popping values in batches saves a call into Lua for each.  */
   BATCH = 8,
-  HEADROOM = BATCH + 8
+  HEADROOM = BATCH + 8,
+  /* How many more holes than entries make a table worth traversing.  */
+  SPARSE = 8
 };
 
 static void fill (lua_State *L, int index, const struct object *object,
                   const struct site *site);
 
-/* The stack index of the next initializer, or 0 if there is none.  */
+/* The stack index that the next value read from a table will have.  */
 HOT_INLINE int
-next_value (struct source *source, const struct name *name)
+next_slot (struct source *source)
 {
-  lua_State *L = source->L;
+  if (source->top - source->floor >= BATCH)
+    lua_settop (source->L, source->top = source->floor);
+  return ++source->top;
+}
+
+/* These give the stack index of an initializer, or 0 if there is none.  */
+
+HOT_INLINE int
+value_at (struct source *source, lua_Integer position)
+{
   if (source->form == FROM_ARGUMENTS)
     {
-      source->is_spent = source->next > source->last;
       source->site.argument++;
-      return source->is_spent ? 0 : (int)source->next++;
+      return position > source->last ? 0 : (int)position;
     }
-  if (source->top - source->floor >= BATCH)
-    lua_settop (L, source->top = source->floor);
-  source->top++;
+  int slot = next_slot (source);
+  return lua_rawgeti (source->L, source->table, position) == LUA_TNIL ? 0
+                                                                      : slot;
+}
+
+HOT_INLINE int
+value_for (struct source *source, const struct field *field, bool has_position)
+{
+  lua_Integer position = source->next;
+  source->next += has_position;
   if (source->form == FROM_NAMES)
     {
-      push_ref (L, name->ref);
-      return lua_rawget (L, source->table) == LUA_TNIL ? 0 : source->top;
+      int slot = next_slot (source);
+      push_ref (source->L, field->name->ref);
+      if (lua_rawget (source->L, source->table) != LUA_TNIL)
+        return slot;
     }
-  source->is_spent
-      = lua_rawgeti (L, source->table, source->next++) == LUA_TNIL;
-  return source->is_spent ? 0 : source->top;
+  return has_position ? value_at (source, position) : 0;
 }
 
 static void
@@ -72,103 +97,203 @@ fill_field (struct source *source, int index, const struct field *field,
 }
 
 /* The members of an anonymous member count as the record's own.  A union
-   takes one initializer.  Returns whether any was found.  */
+   takes one initializer, and only its first member has a position.  Returns
+   whether any initializer was found.  */
 static bool
-fill_fields (struct source *source, const struct ctype *type, char *base,
-             size_t length)
+fill_fields (struct source *source, const struct object *object,
+             bool has_positions)
 {
-  const struct record *record = type->shape.record;
+  const struct record *record = object->type->shape.record;
   const struct field *end = record->fields + record->count;
+  bool is_union = object->type->tag == TAG_UNION;
+  char *base = object->address;
+  lua_Integer start = source->next;
   bool found = false;
-  for (const struct field *field = record->fields;
-       field < end && !source->is_spent; field++)
+  for (const struct field *field = record->fields; field < end; field++)
     {
       if (LIKELY (field->name))
         {
-          int index = next_value (source, field->name);
-          if (!index)
-            continue;
-          if (!store_number (source->L, index, field->number,
-                             base + field->offset))
-            fill_field (source, index, field, base, length);
+          int index = value_for (source, field, has_positions);
+          if (index
+              && !store_number (source->L, index, field->number,
+                                base + field->offset))
+            fill_field (source, index, field, base, object->length);
+          found |= index != 0;
         }
-      else if (field->is_bitfield
-               || !fill_fields (source, field->type, base + field->offset, 0))
-        continue;
-      found = true;
-      if (type->tag == TAG_UNION)
+      else if (!field->is_bitfield)
+        found |= fill_fields (
+            source, &(struct object){ field->type, base + field->offset, 0 },
+            has_positions);
+      if (is_union && found)
         break;
+      if (is_union && source->next != start)
+        has_positions = false;
     }
   return found;
 }
 
-static size_t
-element_count (const struct object *array)
-{
-  size_t length = array->type->length;
-  return length == LENGTH_VARIABLE  ? array->length
-         : length == LENGTH_UNKNOWN ? 0
-                                    : length;
-}
-
 static _Noreturn void
-reject_excess (struct source *source, const struct ctype *type)
+reject_excess (const struct source *source, const struct ctype *type)
 {
   site_fail (source->L, &source->site, "too many initializers for '%s'",
              ctype_push_text (source->L, type));
 }
 
-/* A lone initializer fills every element, unless it is in a table for T[?]. */
-static void
-fill_elements (struct source *source, const struct object *array)
+HOT_INLINE void
+fill_element (struct source *source, int index, const struct elements *array,
+              size_t position)
 {
   const struct ctype *element = array->type->target;
-  size_t size = element->shape.size;
-  size_t length = element_count (array);
-  size_t count = 0;
-  for (int index; (index = next_value (source, NULL)); count++)
+  char *address = array->address + position * element->shape.size;
+  if (!store_number (source->L, index, element->shape.kind, address))
+    fill (source->L, index, &(struct object){ element, address, 0 },
+          &source->site);
+}
+
+/* Steps a traversal of TABLE, whose last key is on top of the stack, to the
+   next integer key.  Leaves that key and its value there.  */
+static bool
+next_integer_key (lua_State *L, int table, lua_Integer *key)
+{
+  for (; lua_next (L, table); lua_pop (L, 1))
+    if (lua_isinteger (L, -2))
+      {
+        *key = lua_tointeger (L, -2);
+        return true;
+      }
+  return false;
+}
+
+/* Fills the elements from DONE on, in time that grows with the table and not
+   with the array.  Returns how many it filled.  */
+static size_t
+fill_sparse (struct source *source, const struct elements *array, size_t done)
+{
+  lua_State *L = source->L;
+  int value = source->top + 2;
+  size_t found = 0;
+  lua_pushnil (L);
+  for (lua_Integer key; next_integer_key (L, source->table, &key);
+       lua_pop (L, 1))
+    if (key >= source->next + (lua_Integer)done)
+      {
+        if ((uint64_t)(key - source->next) >= array->length)
+          reject_excess (source, array->type);
+        fill_element (source, value, array, (size_t)(key - source->next));
+        found++;
+      }
+  return found;
+}
+
+/* Returns whether the first element was the only one given.  */
+static bool
+fill_elements_from_table (struct source *source, const struct elements *array)
+{
+  size_t done = 0;
+  size_t found = 0;
+  bool has_first = false;
+  for (; done < array->length && done - found <= found + SPARSE; done++)
     {
-      if (count == length)
-        reject_excess (source, array->type);
-      char *address = array->address + count * size;
-      if (!store_number (source->L, index, element->shape.kind, address))
-        fill (source->L, index, &(struct object){ element, address, 0 },
-              &source->site);
+      int index = value_at (source, source->next + (lua_Integer)done);
+      if (LIKELY (index))
+        {
+          fill_element (source, index, array, done);
+          has_first |= done == 0;
+          found++;
+        }
     }
-  if (count != 1
-      || (source->form != FROM_ARGUMENTS && array->type->shape.is_variable))
+  lua_Integer beyond = source->next + (lua_Integer)done;
+  if (done < array->length)
+    found += fill_sparse (source, array, done);
+  else if (value_at (source, beyond)
+           || (lua_Integer)lua_rawlen (source->L, source->table) > beyond)
+    reject_excess (source, array->type);
+  return has_first && found == 1;
+}
+
+static struct elements
+elements_of (const struct object *array)
+{
+  size_t length = array->type->length;
+  return (struct elements){ array->type, array->address,
+                            length == LENGTH_VARIABLE  ? array->length
+                            : length == LENGTH_UNKNOWN ? 0
+                                                       : length };
+}
+
+/* Gives every element the value of the first.  Not so for pointers, where
+   { p, NULL } could not be told from { p }.  */
+static void
+repeat_first (const struct elements *array)
+{
+  const struct shape *element = &array->type->target->shape;
+  if (element->kind == KIND_POINTER)
     return;
-  for (size_t done = size, total = length * size; done < total; done *= 2)
+  size_t total = array->length * element->size;
+  for (size_t done = element->size; done < total; done *= 2)
     memcpy (array->address + done, array->address,
             done < total - done ? done : total - done);
+}
+
+/* Positions start at 0 if the table has that index, and otherwise at 1.  */
+HOT_INLINE struct source
+open_table (lua_State *L, int table, const struct site *site)
+{
+  luaL_checkstack (L, HEADROOM, NULL);
+  int top = lua_gettop (L);
+  return (struct source){ .L = L,
+                          .form = FROM_SEQUENCE,
+                          .table = table,
+                          .next = lua_rawgeti (L, table, 0) == LUA_TNIL,
+                          .top = top + 1,
+                          .floor = top,
+                          .site = *site };
 }
 
 static void
 fill_from_table (lua_State *L, int table, const struct object *object,
                  const struct site *site)
 {
-  luaL_checkstack (L, HEADROOM, NULL);
-  int top = lua_gettop (L);
-  struct source source = { .L = L,
-                           .form = FROM_SEQUENCE,
-                           .table = table,
-                           .top = top + 1,
-                           .floor = top,
-                           .site = *site };
-  source.next = lua_rawgeti (L, table, 0) == LUA_TNIL;
+  struct source source = open_table (L, table, site);
   if (object->type->shape.kind == KIND_ARRAY)
-    fill_elements (&source, object);
+    {
+      struct elements array = elements_of (object);
+      if (fill_elements_from_table (&source, &array)
+          && !object->type->shape.is_variable)
+        repeat_first (&array);
+    }
   else
     {
-      if (source.next == 1)
-        {
-          source.top++;
-          if (lua_rawgeti (L, table, 1) == LUA_TNIL)
-            source.form = FROM_NAMES;
-        }
-      fill_fields (&source, object->type, object->address, object->length);
+      if (source.next == 1 && !value_at (&source, 1))
+        source.form = FROM_NAMES;
+      fill_fields (&source, object, true);
     }
-  lua_settop (L, top);
+  lua_settop (L, source.floor);
+}
+
+uint64_t
+initialize_length (lua_State *L, int table)
+{
+  luaL_checkstack (L, 2, NULL);
+  lua_Integer last = 0;
+  bool has_zero = false;
+  lua_pushnil (L);
+  for (lua_Integer key; next_integer_key (L, table, &key); lua_pop (L, 1))
+    {
+      has_zero |= key == 0;
+      last = key > last ? key : last;
+    }
+  return (uint64_t)last + has_zero;
+}
+
+void
+initialize_elements (lua_State *L, int table, const struct ctype *pointer,
+                     void *address, size_t length, const struct site *site)
+{
+  struct source source = open_table (L, table, site);
+  fill_elements_from_table (&source,
+                            &(struct elements){ pointer, address, length });
+  lua_settop (L, source.floor);
 }
 
 static size_t
@@ -198,7 +323,7 @@ try_copy (lua_State *L, int index, const struct object *object)
   const struct ctype *from = cdata->type;
   if (!(is_array ? ctype_alike (from->target, type->target)
                  : ctype_alike (from, type))
-      || cdata_size (from, from->shape.is_variable ? cdata_length (cdata) : 0)
+      || (from->shape.is_variable ? cdata_extent (cdata) : from->shape.size)
              != size)
     return false;
   memmove (object->address, cdata->address, size);
@@ -214,17 +339,14 @@ fill_complex (lua_State *L, int index, const struct object *object,
   const struct cdata *cdata = cdata_test (L, index);
   if (!cdata || cdata->type->tag != TAG_COMPLEX)
     {
-      convert_scalar (L, index, to->type, object->address, site);
+      convert_number (L, index, to->type, object->address, site);
       return;
     }
   const struct field *from = cdata->type->shape.record->fields;
   for (int part = 0; part < 2; part++)
-    {
-      push_number (L, from[part].number,
-                   (char *)cdata->address + from[part].offset);
-      store_number (L, -1, to[part].number, object->address + to[part].offset);
-      lua_pop (L, 1);
-    }
+    convert_real (from[part].number,
+                  (char *)cdata->address + from[part].offset, to[part].number,
+                  object->address + to[part].offset);
 }
 
 /* Leaves alone what the value does not mention.  */
@@ -233,8 +355,10 @@ fill (lua_State *L, int index, const struct object *object,
       const struct site *site)
 {
   const struct ctype *type = object->type;
-  if (!kind_is_aggregate (type->shape.kind))
-    convert_scalar (L, index, type, object->address, site);
+  if (type->shape.kind == KIND_POINTER)
+    STORE (void *, object->address, convert_pointer (L, index, type, site));
+  else if (!kind_is_aggregate (type->shape.kind))
+    convert_number (L, index, type, object->address, site);
   else if (lua_istable (L, index))
     {
       /* Empty records can nest into more members than could be visited.  */
@@ -282,13 +406,19 @@ initialize_list (lua_State *L, int first, int count,
                            .site = *site };
   source.site.argument--;
   if (type->shape.kind == KIND_ARRAY)
-    fill_elements (&source, object);
+    {
+      struct elements array = elements_of (object);
+      for (size_t i = 0; i < array.length && source.next <= source.last; i++)
+        fill_element (&source, value_at (&source, source.next++), &array, i);
+      if (count == 1)
+        repeat_first (&array);
+    }
   else if (is_aggregate)
-    fill_fields (&source, type, object->address, object->length);
+    fill_fields (&source, object, true);
   else
-    next_value (&source, NULL);
+    value_at (&source, source.next++);
   source.site.field = NULL;
-  if (next_value (&source, NULL))
+  if (value_at (&source, source.next))
     reject_excess (&source, type);
 }
 

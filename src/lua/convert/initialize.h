@@ -1,4 +1,4 @@
-/* Fills C data of any type from Lua values, by LuaJIT's rules.  */
+/* Fills C data of any type from Lua values.  */
 
 #ifndef FFIPLAN_LUA_INITIALIZE_H
 #define FFIPLAN_LUA_INITIALIZE_H
@@ -29,61 +29,18 @@ INTERNAL void initialize_list (lua_State *L, int first, int count,
                                const struct object *object,
                                const struct site *site);
 
+/* How many elements the table at INDEX gives an array, holes included.  */
+INTERNAL uint64_t initialize_length (lua_State *L, int table);
+
+/* Fills LENGTH elements at ADDRESS, which are all zeros, from such a table.
+   POINTER is the type that points to them.  */
+INTERNAL void initialize_elements (lua_State *L, int table,
+                                   const struct ctype *pointer, void *address,
+                                   size_t length, const struct site *site);
+
 /* Like initialize, but the value may refer to the memory, and an error leaves
    the memory as it was.  */
 INTERNAL void assign (lua_State *L, int index, const struct ctype *type,
                       void *address, const struct site *site);
-
-/* The values of a flat record fit in the stack room that a call leaves.  */
-enum
-{
-  MAX_FLAT_FIELDS = 8,
-  MAX_FLAT_SIZE = 64
-};
-
-/* Does what initialize does for the commonest table: a plain number for each
-   member of a small struct.  Returns false for any other.  On success, up to
-   SPARE values may be left on the stack, above its TOP.  */
-HOT_INLINE bool
-initialize_flat (lua_State *L, int table, int top, const struct ctype *type,
-                 char base[MAX_FLAT_SIZE], int spare)
-{
-  const struct record *record = type->shape.record;
-  if (UNLIKELY (!record->is_flat || record->count > MAX_FLAT_FIELDS
-                || type->shape.size > MAX_FLAT_SIZE))
-    return false;
-  memset (base, 0, MAX_FLAT_SIZE);
-  if (UNLIKELY (lua_rawgeti (L, table, 0) != LUA_TNIL))
-    {
-      lua_pop (L, 1);
-      return false;
-    }
-  int found = lua_rawgeti (L, table, 1);
-  bool is_named = found == LUA_TNIL;
-  int pushed = 2;
-  const struct field *field = record->fields;
-  const struct field *end = field + record->count;
-  for (; field < end; field++)
-    {
-      if (is_named)
-        {
-          push_ref (L, field->name->ref);
-          found = lua_rawget (L, table);
-          pushed++;
-        }
-      else if (field != record->fields)
-        found = lua_rawgeti (L, table, pushed++);
-      if (UNLIKELY (found != LUA_TNUMBER))
-        break;
-      if (LIKELY (field->number == KIND_DOUBLE))
-        STORE (double, base + field->offset, lua_tonumber (L, top + pushed));
-      else if (!store_number (L, top + pushed, field->number,
-                              base + field->offset))
-        break;
-    }
-  if (pushed > spare || UNLIKELY (field != end))
-    lua_pop (L, pushed);
-  return field == end;
-}
 
 #endif

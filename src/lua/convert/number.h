@@ -8,6 +8,14 @@
 
 #include <string.h>
 
+/* A fast path gives what the converter would, or declines and leaves the value
+   to it.  The tests also run on a build that has none.  */
+#ifdef FFIPLAN_NO_FAST_PATHS
+#define FAST_PATHS false
+#else
+#define FAST_PATHS true
+#endif
+
 #define LOAD(type, source)                                                    \
   (*(type *)memcpy (&(type){ 0 }, source, sizeof (type)))
 #define STORE(type, destination, value)                                       \
@@ -23,6 +31,15 @@
 #define REAL_KINDS(X)                                                         \
   X (KIND_FLOAT, float)                                                       \
   X (KIND_DOUBLE, double) X (KIND_LONG_DOUBLE, long double)
+
+/* Room for any number or pointer.  */
+union value
+{
+  lua_Integer integer;
+  double real;
+  long double extended;
+  const void *pointer;
+};
 
 /* Returns false, pushing nothing, if KIND is no number.  */
 HOT_INLINE bool
@@ -55,8 +72,6 @@ push_number (lua_State *L, enum kind kind, const void *source)
     }
 }
 
-/* Stores the Lua value at INDEX if it is the plain match for KIND: an integer
-   for an integer, a number for a real, a boolean for a bool.  */
 HOT_INLINE bool
 store_kind (lua_State *L, int index, enum kind kind, void *destination)
 {
@@ -76,7 +91,8 @@ store_kind (lua_State *L, int index, enum kind kind, void *destination)
       return false;                                                           \
     STORE (type, destination, lua_tonumber (L, index));                       \
     return true;
-      REAL_KINDS (X)
+      X (KIND_FLOAT, float)
+      X (KIND_DOUBLE, double)
 #undef X
     case KIND_BOOL:
       if (!lua_isboolean (L, index))
@@ -88,9 +104,14 @@ store_kind (lua_State *L, int index, enum kind kind, void *destination)
     }
 }
 
+/* The shortcut past convert_number.  Stores the Lua value at INDEX if it is
+   the plain match for KIND: an integer for an integer, a number for a float or
+   a double, a boolean for a bool.  */
 HOT_INLINE bool
 store_number (lua_State *L, int index, enum kind kind, void *destination)
 {
+  if (!FAST_PATHS)
+    return false;
   if (LIKELY (kind == KIND_INT32))
     return store_kind (L, index, KIND_INT32, destination);
   if (LIKELY (kind == KIND_DOUBLE))

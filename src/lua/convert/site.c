@@ -47,6 +47,10 @@ convert_fail (lua_State *L, int index, const struct ctype *type,
               const struct site *site)
 {
   const char *from = convert_push_type_text (L, index);
-  site_fail (L, site, "cannot convert '%s' to '%s'", from,
-             ctype_push_text (L, type));
+  bool wants_memory = lua_istable (L, index)
+                      && type->shape.kind == KIND_POINTER
+                      && !ctype_is_function_pointer (type);
+  site_fail (L, site, "cannot convert '%s' to '%s'%s", from,
+             ctype_push_text (L, type),
+             wants_memory ? ": use ffi.new to make what it points to" : "");
 }

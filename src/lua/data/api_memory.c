@@ -21,104 +21,107 @@ api_check_size (lua_State *L, int index, const char *function)
   return (size_t)size;
 }
 
+/* The memory that an argument of a function gives.  */
 struct region
 {
   char *address;
-  size_t extent; /* SIZE_MAX if unknown */
-  struct site site;
+  size_t extent;
 };
 
-/* CDATA is the value at INDEX, or NULL if that is something else.  */
-HOT_INLINE struct region
-check_region (lua_State *L, int index, const struct cdata *cdata,
-              const char *function, bool is_written)
+/* An argument that is read takes what a const void * does, and one that is
+   written what a void * does.  */
+static __attribute__ ((noinline)) struct region
+check_any_region (lua_State *L, int index, const char *function,
+                  bool is_written)
 {
-  struct region region
-      = { NULL, SIZE_MAX, { .function = function, .argument = index } };
-  if (!cdata && !is_written && lua_type (L, index) == LUA_TSTRING)
-    {
-      region.address = (char *)lua_tolstring (L, index, &region.extent);
-      region.extent++;
-      return region;
-    }
-  const struct state *state = cdata ? cdata->type->state : first_upvalue (L);
-  const struct ctype *type
-      = is_written ? state->void_pointer : state->const_void_pointer;
-  if (cdata)
-    {
-      region.address = convert_cdata (L, index, cdata, type, &region.site);
-      region.extent = cdata_extent (L, index, cdata);
-      return region;
-    }
-  luaL_checkany (L, index);
-  region.address = convert_pointer (L, index, type, &region.site);
+  const struct state *state = first_upvalue (L);
+  const struct cdata *cdata = cdata_test (L, index);
+  struct region region = {
+    convert_pointer (
+        L, index, is_written ? state->void_pointer : state->const_void_pointer,
+        &(struct site){ .function = function, .argument = index }),
+    cdata ? cdata_extent (cdata) : UNBOUNDED
+  };
+  if (lua_type (L, index) == LUA_TSTRING)
+    region.extent = (size_t)lua_rawlen (L, index) + 1;
   return region;
 }
 
-static void
-check_span (lua_State *L, const struct region *region, size_t size)
+/* May leave values on the stack.  */
+HOT_INLINE struct region
+check_region (lua_State *L, int index, const char *function, bool is_written)
 {
-  if (size && !region->address)
-    site_fail (L, &region->site, "NULL pointer");
-  if (size > region->extent)
-    site_fail (L, &region->site, "%I bytes do not fit in its %I",
-               (lua_Integer)size, (lua_Integer)region->extent);
+  const struct cdata *cdata = FAST_PATHS ? cdata_peek (L, index) : NULL;
+  const struct ctype *target = cdata ? cdata->type->target : NULL;
+  if (LIKELY (target && cdata->address && !(is_written && target->is_const)))
+    return (struct region){ cdata->address, cdata_extent (cdata) };
+  return check_any_region (L, index, function, is_written);
 }
 
-static __attribute__ ((noinline)) int
-string_of_any (lua_State *L, const struct cdata *cdata)
+HOT_INLINE void
+check_span (lua_State *L, int index, const char *function,
+            struct region region, size_t size)
 {
-  struct region source = check_region (L, 1, cdata, "string", false);
-  size_t size;
-  if (!lua_isnoneornil (L, 2))
-    check_span (L, &source, size = api_check_size (L, 2, "string"));
-  else if (!source.address)
-    site_fail (L, &source.site, "NULL pointer");
-  else if (source.extent == SIZE_MAX)
-    size = strlen (source.address);
+  if (UNLIKELY (size && !region.address))
+    site_fail (L, &(struct site){ .function = function, .argument = index },
+               "NULL pointer");
+  if (UNLIKELY (size > region.extent))
+    site_fail (L, &(struct site){ .function = function, .argument = index },
+               "%I bytes do not fit in its %I", (lua_Integer)size,
+               (lua_Integer)region.extent);
+}
+
+/* Each function reads its other arguments before its regions, which may leave
+   values where an absent argument would be.  */
+
+static int
+api_string (lua_State *L)
+{
+  int count = lua_gettop (L);
+  if (UNLIKELY (count < 1))
+    luaL_checkany (L, 1);
+  uint64_t size = UNBOUNDED;
+  if (count > 1
+      && !(store_number (L, 2, KIND_INT64, &size) && size <= MAX_SIZE))
+    size = lua_isnil (L, 2) ? UNBOUNDED : api_check_size (L, 2, "string");
+  struct region source = check_region (L, 1, "string", false);
+  if (size != UNBOUNDED)
+    check_span (L, 1, "string", source, (size_t)size);
+  else if (UNLIKELY (!source.address))
+    check_span (L, 1, "string", source, 1);
+  else if (source.extent == UNBOUNDED)
+    return lua_pushstring (L, source.address), 1;
   else
     {
       const char *end = memchr (source.address, 0, source.extent);
       size = end ? (size_t)(end - source.address) : source.extent;
     }
-  lua_pushlstring (L, source.address, size);
-  return 1;
-}
-
-static int
-api_string (lua_State *L)
-{
-  /* Most calls bring a lone pointer, of the same type as the last one.  Only
-     then does its metatable land at index 2.  */
-  struct state *state = first_upvalue (L);
-  const struct cdata *cdata = lua_touserdata (L, 1);
-  if (UNLIKELY (!cdata || !lua_getmetatable (L, 1)))
-    return string_of_any (L, NULL);
-  const void *metatable = lua_topointer (L, 2);
-  if (UNLIKELY (!metatable || metatable != state->text_metatable))
-    {
-      cdata = pop_mark (L) == LUA_TBOOLEAN ? cdata : NULL;
-      if (!cdata || cdata->type->shape.kind != KIND_POINTER
-          || ctype_is_function_pointer (cdata->type) || lua_gettop (L) != 1)
-        return string_of_any (L, cdata);
-      state->text_metatable = metatable;
-    }
-  lua_pushstring (L, cdata->address);
+  lua_pushlstring (L, source.address, (size_t)size);
   return 1;
 }
 
 static int
 api_copy (lua_State *L)
 {
-  struct region destination
-      = check_region (L, 1, cdata_test (L, 1), "copy", true);
-  struct region source = check_region (L, 2, cdata_test (L, 2), "copy", false);
-  bool is_whole_string
-      = lua_isnoneornil (L, 3) && lua_type (L, 2) == LUA_TSTRING;
-  size_t size
-      = is_whole_string ? source.extent : api_check_size (L, 3, "copy");
-  check_span (L, &destination, size);
-  check_span (L, &source, size);
+  int source_kind = lua_type (L, 2);
+  if (UNLIKELY (source_kind == LUA_TNONE))
+    luaL_checkany (L, 2);
+  bool is_string = source_kind == LUA_TSTRING;
+  bool is_whole = is_string && lua_isnoneornil (L, 3);
+  size_t size = is_whole ? 0 : api_check_size (L, 3, "copy");
+  struct region destination = check_region (L, 1, "copy", true);
+  struct region source;
+  if (FAST_PATHS && is_string)
+    {
+      source.address = (char *)lua_tolstring (L, 2, &source.extent);
+      source.extent++;
+    }
+  else
+    source = check_region (L, 2, "copy", false);
+  if (is_whole)
+    size = source.extent;
+  check_span (L, 1, "copy", destination, size);
+  check_span (L, 2, "copy", source, size);
   if (size)
     memmove (destination.address, source.address, size);
   return 0;
@@ -127,13 +130,12 @@ api_copy (lua_State *L)
 static int
 api_fill (lua_State *L)
 {
-  struct region destination
-      = check_region (L, 1, cdata_test (L, 1), "fill", true);
   size_t size = api_check_size (L, 2, "fill");
   uint64_t byte = 0;
   if (!lua_isnoneornil (L, 3) && !convert_try_integer (L, 3, &byte))
-    luaL_typeerror (L, 3, "integer");
-  check_span (L, &destination, size);
+    luaL_argerror (L, 3, "integer expected");
+  struct region destination = check_region (L, 1, "fill", true);
+  check_span (L, 1, "fill", destination, size);
   if (size)
     memset (destination.address, (uint8_t)byte, size);
   return 0;

@@ -8,13 +8,13 @@ const char cdata_mark = 1, cfunction_mark = 2;
 
 void
 cdata_push_reference (lua_State *L, struct ctype *type, void *address,
-                      int owner)
+                      size_t extent, int owner)
 {
   /* Only the record that holds a T[?] knows its length.  */
   if (type->shape.is_variable)
     type = ctype_array (L, type->target, LENGTH_UNKNOWN);
-  struct cdata *cdata = lua_newuserdatauv (L, sizeof *cdata, 1);
-  *cdata = (struct cdata){ type, address };
+  struct bounded_cdata *cdata = lua_newuserdatauv (L, sizeof *cdata, 1);
+  *cdata = (struct bounded_cdata){ { type, address }, extent };
   lua_pushvalue (L, owner);
   lua_setiuservalue (L, -2, 1);
   cdata_seal (L, type);
@@ -85,17 +85,4 @@ cdata_size (const struct ctype *type, size_t length)
   return element && length > (MAX_SIZE - fixed) / element
              ? SIZE_MAX
              : fixed + length * element;
-}
-
-size_t
-cdata_extent (lua_State *L, int index, const struct cdata *cdata)
-{
-  const struct ctype *type = cdata->type;
-  if (type->shape.kind == KIND_POINTER)
-    return SIZE_MAX;
-  bool is_reference = lua_getiuservalue (L, index, 1) != LUA_TNONE;
-  lua_pop (L, 1);
-  if (is_reference)
-    return SIZE_MAX;
-  return cdata_size (type, type->shape.is_variable ? cdata_length (cdata) : 0);
 }

@@ -5,21 +5,23 @@
 
 #include "types/metatable.h"
 
-/* A pointer is just this header.  Other data follows it in the same
-   userdata, except that a reference points into something else, which its
-   user value keeps alive.  */
+/* A pointer is just this header.  */
 struct cdata
 {
   struct ctype *type;
   void *address; /* the pointer itself, or where the data is */
 };
 
-/* The header of data whose type ends in T[?].  Never a reference.  */
-struct variable_cdata
+/* All other C data.  It follows in the same userdata, except that a reference
+   points into something else, which its user value keeps alive.  */
+struct bounded_cdata
 {
   struct cdata header;
-  size_t length;
+  size_t extent; /* the bytes that may be reached from its address */
 };
+
+/* The extent of memory that C owns.  */
+#define UNBOUNDED SIZE_MAX
 
 /* A function from a library: the first upvalue of its C closure.  */
 struct cfunction
@@ -28,30 +30,37 @@ struct cfunction
   struct state *state; /* the signature's, one load sooner */
   void *address;
   const char *name;
+  bool returns_string; /* a Lua string, in place of its pointer */
 };
 
 /* The key that marks a metatable as ours, with a boolean for C data and a
    string for C types; and a cfunction's second upvalue.  */
 INTERNAL extern const char cdata_mark, cfunction_mark;
 
-static inline size_t
-cdata_length (const struct cdata *cdata)
+/* For data whose type ends in T[?], which is never a reference, this is also
+   its size.  */
+HOT_INLINE size_t
+cdata_extent (const struct cdata *cdata)
 {
-  return ((const struct variable_cdata *)cdata)->length;
+  return cdata->type->shape.kind == KIND_POINTER
+             ? UNBOUNDED
+             : ((const struct bounded_cdata *)cdata)->extent;
 }
 
 /* Pushes a userdata with SIZE bytes of data, neither cleared nor given its
-   metatable.  */
-HOT_INLINE struct cdata *
-cdata_alloc (lua_State *L, struct ctype *type, size_t header, size_t size)
+   metatable, and returns their address.  They fill whole words, since libffi
+   may write a whole register for a result however small it is.  */
+HOT_INLINE void *
+cdata_alloc (lua_State *L, struct ctype *type, size_t size)
 {
   size_t align = type->shape.align;
   size_t slack = align > USERDATA_ALIGN ? align - USERDATA_ALIGN : 0;
-  header = align_up (header, USERDATA_ALIGN);
-  struct cdata *cdata = lua_newuserdatauv (L, header + slack + size, 0);
-  cdata->type = type;
-  cdata->address = align_pointer ((char *)cdata + header, align);
-  return cdata;
+  size_t header = align_up (sizeof (struct bounded_cdata), USERDATA_ALIGN);
+  struct bounded_cdata *cdata = lua_newuserdatauv (
+      L, header + slack + align_up (size, sizeof (uint64_t)), 0);
+  void *address = align_pointer ((char *)cdata + header, align);
+  *cdata = (struct bounded_cdata){ { type, address }, size };
+  return address;
 }
 
 /* Gives the userdata on top of the stack its metatable.  */
@@ -79,7 +88,7 @@ cdata_push_pointer (lua_State *L, struct ctype *type, void *address)
 
 /* Pushes a reference that keeps the value at OWNER alive.  */
 INTERNAL void cdata_push_reference (lua_State *L, struct ctype *type,
-                                    void *address, int owner);
+                                    void *address, size_t extent, int owner);
 
 /* Pushes the one value that stands for TYPE.  */
 INTERNAL void cdata_push_type (lua_State *L, struct ctype *type);
@@ -93,6 +102,20 @@ pop_mark (lua_State *L)
   return mark;
 }
 
+/* As cdata_test, but faster for leaving two values on the stack if it
+   succeeds.  */
+HOT_INLINE struct cdata *
+cdata_peek (lua_State *L, int index)
+{
+  struct cdata *cdata = lua_touserdata (L, index);
+  if (UNLIKELY (!cdata || !lua_getmetatable (L, index)))
+    return NULL;
+  if (LIKELY (lua_rawgetp (L, -1, &cdata_mark) == LUA_TBOOLEAN))
+    return cdata;
+  lua_pop (L, 2);
+  return NULL;
+}
+
 /* Each returns NULL if the value at INDEX is something else.  */
 INTERNAL struct cdata *cdata_test (lua_State *L, int index);
 INTERNAL struct cfunction *cfunction_test (lua_State *L, int index);
@@ -102,10 +125,5 @@ INTERNAL struct ctype *cdata_type_of (lua_State *L, int index);
 /* The size of TYPE with LENGTH elements in its T[?], if it has one.  SIZE_MAX
    if that is too large.  */
 INTERNAL size_t cdata_size (const struct ctype *type, size_t length);
-
-/* How many bytes CDATA, at INDEX, owns, or SIZE_MAX for a pointer or a
-   reference, which may have any number behind it.  */
-INTERNAL size_t cdata_extent (lua_State *L, int index,
-                              const struct cdata *cdata);
 
 #endif

@@ -1,9 +1,10 @@
-/* Reads and writes fields and elements.  Each metamethod deals with a number
-   at once, and leaves all else to read_any or write_any.  */
+/* Reads and writes fields and elements.  read_any and write_any serve every
+   type and key; the other metamethods are fast paths.  */
 
 #include "data/index.h"
 #include "callback/callback.h"
 #include "convert/initialize.h"
+#include "data/array.h"
 #include "data/pointer.h"
 
 enum
@@ -13,46 +14,73 @@ enum
   VALUE
 };
 
-/* A field or an element.  */
+/* A field or an element of SELF.  */
 struct place
 {
   struct ctype *type;
   char *address;
   bool is_const;
-  const struct field *field; /* or NULL */
-  char *base;                /* of the field's record */
+  const struct field *field;  /* or NULL */
+  const struct ctype *record; /* the field's */
 };
 
 static struct place
 field_place (const struct cdata *self, const struct ctype *record,
              const struct field *field)
 {
-  char *base = self->address;
-  return (struct place){ field->type, base + field->offset,
-                         field->is_const || record->is_const, field, base };
+  return (struct place){ field->type, (char *)self->address + field->offset,
+                         field->is_const || record->is_const, field, record };
 }
 
-static uint64_t
-length_of (const struct cdata *array)
-{
-  return array->type->shape.is_variable ? cdata_length (array)
-                                        : array->type->length;
-}
-
-/* Only an array that owns its memory is held to its length: C code often
-   declares T[1] for the longer tail of a struct.  */
 static struct place
 element_place (lua_State *L, const struct cdata *self, uint64_t index)
 {
   struct ctype *element = self->type->target;
-  if (self->type->shape.kind == KIND_ARRAY && index >= length_of (self)
-      && cdata_extent (L, SELF, self) != SIZE_MAX)
+  size_t length = array_reach (self);
+  if (length != UNBOUNDED && index >= length)
     raise_error (L, "index %I is out of bounds for '%s' of length %I",
                  (lua_Integer)index, ctype_push_text (L, self->type),
-                 (lua_Integer)length_of (self));
+                 (lua_Integer)length);
   return (struct place){ element,
                          pointer_advance (self->address, element, index),
                          element->is_const, NULL, NULL };
+}
+
+/* Whether no other member of RECORD lies after FIELD.  */
+static bool
+is_last (const struct ctype *record, const struct field *field)
+{
+  size_t offset = 0;
+  while (record->tag != TAG_UNION && record->shape.record->count)
+    {
+      const struct field *tail = record_tail (record);
+      offset += tail->offset;
+      if (tail->name || tail->is_bitfield)
+        break;
+      record = tail->type;
+    }
+  return field->offset >= offset;
+}
+
+/* How far a reference to PLACE may reach.  A struct or an element reaches as
+   far as its parent, since it is how Lua says &parent[i].  A member array is
+   held to its size, unless it may be a tail of some other length: T[], T[0], a
+   last T[1], or any last array in memory that C owns.  */
+static size_t
+extent_of (const struct cdata *self, const struct place *place)
+{
+  const struct shape *shape = &place->type->shape;
+  size_t extent = cdata_extent (self);
+  if (place->field && shape->kind == KIND_ARRAY && shape->size
+      && !((extent == UNBOUNDED || place->type->length == 1)
+           && is_last (place->record, place->field)))
+    return shape->size;
+  if (extent == UNBOUNDED)
+    return UNBOUNDED;
+  return extent
+         - (shape->is_variable
+                ? place->record->shape.size
+                : (size_t)(place->address - (char *)self->address));
 }
 
 static bool
@@ -99,12 +127,12 @@ reject_key (lua_State *L, const struct ctype *type)
 }
 
 static int
-read_place (lua_State *L, struct place place)
+read_place (lua_State *L, const struct cdata *self, struct place place)
 {
   struct ctype *type = place.type;
   if (place.field && place.field->is_bitfield)
     {
-      uint64_t bits = bitfield_load (place.field, place.base);
+      uint64_t bits = bitfield_load (place.field, self->address);
       if (type->shape.kind == KIND_BOOL)
         lua_pushboolean (L, bits != 0);
       else
@@ -113,7 +141,7 @@ read_place (lua_State *L, struct place place)
     }
   if (place.is_const && kind_is_aggregate (type->shape.kind))
     type = ctype_const (L, type);
-  convert_push (L, type, place.address, SELF);
+  convert_push_place (L, type, place.address, extent_of (self, &place), SELF);
   return 1;
 }
 
@@ -140,8 +168,10 @@ read_any (lua_State *L)
   const struct cdata *self = lua_touserdata (L, SELF);
   struct place place;
   lua_settop (L, KEY);
+  if (self->type->target && lua_tointeger (L, KEY) == 1)
+    array_refuse_ipairs (L, self);
   if (find_place (L, self, &place))
-    return read_place (L, place);
+    return read_place (L, self, place);
   if (ctype_is_function_pointer (self->type) && callback_push_method (L, KEY))
     return 1;
   if (index_try_metatype (L, self->type))
@@ -150,13 +180,16 @@ read_any (lua_State *L)
 }
 
 static int
-write_place (lua_State *L, struct place place)
+write_place (lua_State *L, const struct cdata *self, struct place place)
 {
   struct site site = { .field = place.field ? place.field->name->text : NULL };
   if (place.is_const)
-    site_fail (L, &site, "attempt to write to constant location");
+    site_fail (L, &site, "attempt to write to constant location%s",
+               self->type->tag == TAG_COMPLEX
+                   ? " (assign the whole complex number instead)"
+                   : "");
   if (place.field && place.field->is_bitfield)
-    convert_bitfield (L, VALUE, place.field, place.base, &site);
+    convert_bitfield (L, VALUE, place.field, self->address, &site);
   else
     assign (L, VALUE, place.type, place.address, &site);
   return 0;
@@ -168,7 +201,7 @@ write_any (lua_State *L)
   const struct cdata *self = lua_touserdata (L, SELF);
   struct place place;
   if (find_place (L, self, &place))
-    return write_place (L, place);
+    return write_place (L, self, place);
   if (!metatype_get (L, self->type, "__newindex"))
     reject_key (L, self->type);
   bool is_function = lua_isfunction (L, -1);
@@ -180,42 +213,60 @@ write_any (lua_State *L)
   return 0;
 }
 
-/* Whether the key is an index that needs no further check.  */
+/* What bounds the index of an element.  */
+enum bound
+{
+  BY_NOTHING,
+  BY_LENGTH,
+  BY_EXTENT
+};
+
+/* Whether the key is an index that is surely in bounds.  */
 HOT_INLINE bool
-find_element (lua_State *L, const struct cdata *self, bool is_array,
-              char **address)
+find_element (lua_State *L, const struct cdata *self, enum bound bound,
+              uint64_t *index)
 {
   if (UNLIKELY (!lua_isinteger (L, KEY)))
     return false;
-  uint64_t index = (uint64_t)lua_tointeger (L, KEY);
-  *address = pointer_advance (self->address, self->type->target, index);
-  return !is_array || index < length_of (self);
+  *index = (uint64_t)lua_tointeger (L, KEY);
+  if (bound != BY_EXTENT)
+    return bound == BY_NOTHING || *index < self->type->length;
+  size_t end;
+  return *index < MAX_SIZE
+         && !__builtin_mul_overflow (*index + 1,
+                                     self->type->target->shape.size, &end)
+         && end <= ((const struct bounded_cdata *)self)->extent;
 }
 
 HOT_INLINE int
-read_element (lua_State *L, bool is_array)
+read_element (lua_State *L, enum bound bound)
 {
   const struct cdata *self = lua_touserdata (L, SELF);
-  struct ctype *element = self->type->target;
-  char *address;
-  if (UNLIKELY (!find_element (L, self, is_array, &address)))
+  uint64_t index;
+  if (UNLIKELY (!find_element (L, self, bound, &index)))
     return read_any (L);
-  if (!push_number (L, element->shape.kind, address))
-    convert_push (L, element, address, SELF);
-  return 1;
+  if (UNLIKELY (index == 1))
+    array_refuse_ipairs (L, self);
+  struct ctype *element = self->type->target;
+  char *address = pointer_advance (self->address, element, index);
+  if (LIKELY (push_number (L, element->shape.kind, address)))
+    return 1;
+  return read_place (L, self,
+                     (struct place){ .type = element, .address = address });
 }
 
 HOT_INLINE int
-write_element (lua_State *L, bool is_array)
+write_element (lua_State *L, enum bound bound)
 {
   const struct cdata *self = lua_touserdata (L, SELF);
-  char *address;
-  if (UNLIKELY (!find_element (L, self, is_array, &address)))
+  uint64_t index;
+  if (UNLIKELY (!find_element (L, self, bound, &index)))
     return write_any (L);
   struct ctype *element = self->type->target;
+  char *address = pointer_advance (self->address, element, index);
   if (LIKELY (store_number (L, VALUE, element->shape.kind, address)))
     return 0;
-  return write_place (L,
+  return write_place (L, self,
                       (struct place){ .type = element, .address = address });
 }
 
@@ -234,7 +285,7 @@ read_field (lua_State *L, bool is_pointer, bool has_methods)
       if (LIKELY (push_number (L, field->number,
                                (char *)self->address + field->offset)))
         return 1;
-      return read_place (L, field_place (self, record, field));
+      return read_place (L, self, field_place (self, record, field));
     }
   if (has_methods)
     {
@@ -260,16 +311,18 @@ write_field (lua_State *L, bool is_pointer)
               && store_number (L, VALUE, field->number,
                                (char *)self->address + field->offset)))
     return 0;
-  return write_place (L, field_place (self, record, field));
+  return write_place (L, self, field_place (self, record, field));
 }
 
 #define METAMETHOD(name, body)                                                \
   static int name (lua_State *L) { return body; }
 
-METAMETHOD (read_array, read_element (L, true))
-METAMETHOD (read_pointer, read_element (L, false))
-METAMETHOD (write_array, write_element (L, true))
-METAMETHOD (write_pointer, write_element (L, false))
+METAMETHOD (read_array, read_element (L, BY_LENGTH))
+METAMETHOD (read_open_array, read_element (L, BY_EXTENT))
+METAMETHOD (read_pointer, read_element (L, BY_NOTHING))
+METAMETHOD (write_array, write_element (L, BY_LENGTH))
+METAMETHOD (write_open_array, write_element (L, BY_EXTENT))
+METAMETHOD (write_pointer, write_element (L, BY_NOTHING))
 METAMETHOD (read_record, read_field (L, false, false))
 METAMETHOD (read_record_pointer, read_field (L, true, false))
 METAMETHOD (read_object, read_field (L, false, true))
@@ -280,10 +333,12 @@ METAMETHOD (write_record_pointer, write_field (L, true))
 lua_CFunction
 index_reader (const struct ctype *type, bool has_methods)
 {
+  if (!FAST_PATHS)
+    return read_any;
   if (type->shape.kind == KIND_RECORD)
     return has_methods ? read_object : read_record;
   if (type->shape.kind == KIND_ARRAY)
-    return read_array;
+    return ctype_is_sized (type) ? read_array : read_open_array;
   if (type->shape.kind != KIND_POINTER)
     return read_any;
   if (type->target->shape.kind == KIND_RECORD)
@@ -294,12 +349,12 @@ index_reader (const struct ctype *type, bool has_methods)
 lua_CFunction
 index_writer (const struct ctype *type)
 {
-  if (type->is_const)
+  if (!FAST_PATHS || type->is_const)
     return write_any;
   if (type->shape.kind == KIND_RECORD)
     return write_record;
   if (type->shape.kind == KIND_ARRAY)
-    return write_array;
+    return ctype_is_sized (type) ? write_array : write_open_array;
   if (type->shape.kind != KIND_POINTER || type->target->is_const)
     return write_any;
   if (type->target->shape.kind == KIND_RECORD)

@@ -10,16 +10,16 @@ struct operands
   const struct cdata *a, *b;
 };
 
-/* Lua found the metamethod on one operand, so that one is a cdata.  */
+/* Lua found the metamethod on one operand, so that one is a cdata.  May leave
+   values on the stack.  */
 HOT_INLINE struct operands
 get_operands (lua_State *L)
 {
   struct operands both = { lua_touserdata (L, 1), lua_touserdata (L, 2) };
-  if (!both.a || !both.b)
+  if (FAST_PATHS && (!both.a || !both.b))
     return both;
   int pushed = lua_getmetatable (L, 1) + lua_getmetatable (L, 2);
-  bool are_alike = pushed == 2 && lua_rawequal (L, -1, -2);
-  lua_settop (L, 2);
+  bool are_alike = FAST_PATHS && pushed == 2 && lua_rawequal (L, 3, 4);
   return are_alike ? both
                    : (struct operands){ cdata_test (L, 1), cdata_test (L, 2) };
 }
@@ -34,6 +34,7 @@ if_pointer (const struct cdata *cdata)
 static bool
 try_metatypes (lua_State *L, const char *event)
 {
+  lua_settop (L, 2);
   for (int index = 1; index <= 2; index++)
     {
       const struct cdata *cdata = cdata_test (L, index);
@@ -57,14 +58,15 @@ leave_to_metatypes (lua_State *L, const char *event, const char *action)
                convert_push_type_text (L, 2));
 }
 
-static bool
+HOT_INLINE bool
 try_advance (lua_State *L, const struct cdata *cdata, int count_index,
              bool is_backward)
 {
   const struct cdata *pointer = if_pointer (cdata);
   uint64_t count;
   if (!pointer || !ctype_is_sized (pointer->type->target)
-      || !convert_try_integer (L, count_index, &count))
+      || !(store_number (L, count_index, KIND_INT64, &count)
+           || convert_try_integer (L, count_index, &count)))
     return false;
   struct ctype *element = pointer->type->target;
   cdata_push_pointer (L, ctype_pointer (L, element),

@@ -1,9 +1,9 @@
 /* The functions that declare, make and inspect types and their values.  */
 
 #include "api.h"
-#include "call/call.h"
 #include "cdef.h"
-#include "convert/initialize.h"
+#include "convert/convert.h"
+#include "data/construct.h"
 #include "data/index.h"
 
 /* The type that argument 1 names or has.  Text is parsed once, so even text
@@ -62,66 +62,6 @@ api_typeof (lua_State *L)
   return 1;
 }
 
-/* The length in argument 2 for a type that ends in T[?].  */
-static size_t
-check_length (lua_State *L, const struct ctype *type, const char *function)
-{
-  size_t length = api_check_size (L, 2, function);
-  if (cdata_size (type, length) == SIZE_MAX)
-    site_fail (L, &(struct site){ .function = function, .argument = 2 },
-               "size is too large");
-  return length;
-}
-
-/* A number is boxed only if a variadic call would pass the Lua number as
-   something else.  */
-static bool
-needs_box (const struct shape *shape)
-{
-  return shape->kind == KIND_LONG_DOUBLE
-         || (sizeof (void *) < 8 && kind_is_integer (shape->kind)
-             && shape->size < 8);
-}
-
-static int
-construct (lua_State *L, struct ctype *type)
-{
-  const struct shape *shape = &type->shape;
-  if (!shape->is_complete)
-    reject_type (L, "new", "the size of '%s' is unknown", type);
-  struct object object
-      = { type, NULL, shape->is_variable ? check_length (L, type, "new") : 0 };
-  struct site site = { .function = "new", .argument = 2 + shape->is_variable };
-  int count = lua_gettop (L) - site.argument + 1;
-
-  if (!kind_is_aggregate (shape->kind) && !needs_box (shape))
-    {
-      union value scalar;
-      object.address = memset (&scalar, 0, sizeof scalar);
-      initialize_list (L, site.argument, count, &object, &site);
-      convert_push (L, type, &scalar, 0);
-      return 1;
-    }
-
-  size_t size = cdata_size (type, object.length);
-  struct cdata *cdata = cdata_alloc (
-      L, type,
-      shape->is_variable ? sizeof (struct variable_cdata) : sizeof *cdata,
-      size);
-  if (shape->is_variable)
-    ((struct variable_cdata *)cdata)->length = object.length;
-  object.address = memset (cdata->address, 0, size);
-  initialize_list (L, site.argument, count, &object, &site);
-  if (type->plain->has_finalizer)
-    {
-      push_ref (L, metatable_ref (L, type, true));
-      lua_setmetatable (L, -2);
-    }
-  else
-    cdata_seal (L, type);
-  return 1;
-}
-
 static int
 api_new (lua_State *L)
 {
@@ -160,13 +100,14 @@ api_sizeof (lua_State *L)
   const struct ctype *type = check_type (L, "sizeof");
   if (!type->shape.is_complete)
     return lua_pushnil (L), 1;
-  size_t length = 0;
+  size_t size = type->shape.size;
   if (type->shape.is_variable)
     {
       const struct cdata *cdata = cdata_test (L, 1);
-      length = cdata ? cdata_length (cdata) : check_length (L, type, "sizeof");
+      size = cdata ? cdata_extent (cdata)
+                   : cdata_size (type, construct_length (L, type, "sizeof"));
     }
-  lua_pushinteger (L, (lua_Integer)cdata_size (type, length));
+  lua_pushinteger (L, (lua_Integer)size);
   return 1;
 }
 

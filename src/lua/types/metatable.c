@@ -4,6 +4,7 @@
 #include "call/call.h"
 #include "call/signature.h"
 #include "convert/convert.h"
+#include "data/array.h"
 #include "data/index.h"
 #include "data/pointer.h"
 #include "finalizer.h"
@@ -155,6 +156,8 @@ fill (lua_State *L, const struct ctype *type, bool is_finalizing)
   finalizer_add_events (L, type, is_finalizing);
   if (ctype_is_function_pointer (type))
     set_function (L, "__call", call_pointer);
+  if (type->shape.kind == KIND_ARRAY)
+    luaL_setfuncs (L, array_metamethods, 0);
 
   /* What C defines for pointers comes before a metatype's operators.  */
   for (const luaL_Reg *operation = pointer_operations; operation->name;

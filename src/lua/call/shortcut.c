@@ -1,0 +1,306 @@
+/* Bodies for the common patterns of parameters, in straight-line code.  What a
+   body cannot do it hands to call_any.  */
+
+#include "call/shortcut.h"
+#include "call/invoke.h"
+#include "call/result.h"
+#include "call/variadic.h"
+#include "callback/callback.h"
+#include "convert/argument.h"
+
+enum
+{
+  /* A flat struct is small, and has only numbers.  */
+  MAX_FLAT_FIELDS = 8,
+  MAX_FLAT_SIZE = 64,
+  /* How many values a body may leave on the Lua stack.  */
+  MAX_LEFT = 10
+};
+
+/* What a body knows of its parameters when it is compiled.  */
+struct pattern
+{
+  int count;
+  enum expectation first, second;
+};
+
+/* Room for one argument.  */
+struct slot
+{
+  union value value;
+  char copy[MAX_FLAT_SIZE];
+};
+
+void
+shortcut_learn (lua_State *L, int index, struct parameter *parameter,
+                const void *argument)
+{
+  const struct cdata *cdata = cdata_test (L, index);
+  enum kind kind = parameter->type->shape.kind;
+  if (!cdata
+      || (kind != KIND_POINTER
+          && !(kind == KIND_RECORD && argument == cdata->address)))
+    return;
+  lua_getmetatable (L, index);
+  parameter->accepted[1] = parameter->accepted[0];
+  parameter->accepted[0] = lua_topointer (L, -1);
+  lua_pop (L, 1);
+}
+
+/* Reads a table that has a plain number for each member of a flat struct, all
+   by name or all by position.  If it succeeds, it may leave values on the
+   stack, and takes their count from *SPARE.  */
+HOT_INLINE bool
+read_flat (lua_State *L, int table, const struct record *record, char *base,
+           int *spare)
+{
+  if (UNLIKELY (lua_rawgeti (L, table, 0) != LUA_TNIL))
+    {
+      lua_pop (L, 1);
+      return false;
+    }
+  int found = lua_rawgeti (L, table, 1);
+  bool is_named = found == LUA_TNIL;
+  int pushed = 2;
+  const struct field *field = record->fields;
+  const struct field *end = field + record->count;
+  for (; field < end; field++)
+    {
+      if (is_named)
+        {
+          push_ref (L, field->name->ref);
+          found = lua_rawget (L, table);
+          pushed++;
+        }
+      else if (field != record->fields)
+        found = lua_rawgeti (L, table, pushed++);
+      if (UNLIKELY (found != LUA_TNUMBER))
+        break;
+      char *address = base + field->offset;
+      if (LIKELY (field->number == KIND_DOUBLE))
+        STORE (double, address, lua_tonumber (L, -1));
+      else if (field->number == KIND_FLOAT)
+        STORE (float, address, lua_tonumber (L, -1));
+      else if (!store_number (L, -1, field->number, address))
+        break;
+    }
+  if (pushed > *spare || UNLIKELY (field != end))
+    lua_pop (L, pushed);
+  else
+    *spare -= pushed;
+  return field == end;
+}
+
+/* The address of the argument, if the table at INDEX is for a flat struct, or
+   NULL.  */
+HOT_INLINE void *
+pass_table (lua_State *L, int index, const struct parameter *parameter,
+            struct slot *slot, int *spare)
+{
+  const struct ctype *type = argument_table_type (parameter->type);
+  const struct record *record = type ? type->shape.record : NULL;
+  if (UNLIKELY (!record || !record->is_flat || record->count > MAX_FLAT_FIELDS
+                || type->shape.size > MAX_FLAT_SIZE
+                || type->shape.align > _Alignof(union value)))
+    return NULL;
+  memset (slot->copy, 0, sizeof slot->copy);
+  if (UNLIKELY (!read_flat (L, index, record, slot->copy, spare)))
+    return NULL;
+  slot->value.pointer = slot->copy;
+  return parameter->is_record ? (void *)slot->copy : &slot->value;
+}
+
+/* The address of an argument that was not expected, or NULL if it needs more
+   room than SLOT has.  */
+static __attribute__ ((noinline)) void *
+pass_other (lua_State *L, int index, const struct cfunction *function,
+            struct slot *slot)
+{
+  struct parameter *parameter = &function->signature->parameters[index - 1];
+  const struct ctype *type = parameter->type;
+  int lua_kind = lua_type (L, index);
+  if (lua_kind == LUA_TNIL && type->shape.kind == KIND_POINTER)
+    {
+      slot->value.pointer = NULL;
+      return &slot->value;
+    }
+  if (lua_kind == LUA_TFUNCTION && ctype_is_function_pointer (type))
+    {
+      slot->value.pointer
+          = callback_recall (L, index, type->target->signature);
+      return slot->value.pointer ? &slot->value : NULL;
+    }
+  void *argument = lua_kind == LUA_TTABLE
+                       ? pass_table (L, index, parameter, slot, &(int){ 0 })
+                       : NULL;
+  parameter->took_table = argument != NULL;
+  if (argument)
+    return argument;
+
+  struct site site = call_site (function, index);
+  struct copy copy = argument_measure (L, index, type, &site);
+  if (copy.room > sizeof slot->copy)
+    return NULL;
+  argument = argument_convert (L, index, type, &copy, slot->copy, &slot->value,
+                               &site);
+  if (lua_kind == LUA_TUSERDATA)
+    shortcut_learn (L, index, parameter, argument);
+  return argument;
+}
+
+/* The address of the argument for a parameter that lately took a flat table,
+   if it is another, or NULL.  */
+HOT_INLINE void *
+pass_another_table (lua_State *L, int index, struct parameter *parameter,
+                    struct slot *slot, int *spare)
+{
+  void *argument = LIKELY (lua_istable (L, index))
+                       ? pass_table (L, index, parameter, slot, spare)
+                       : NULL;
+  if (UNLIKELY (!argument))
+    parameter->took_table = false;
+  return argument;
+}
+
+HOT_INLINE int
+finish (lua_State *L, const struct cfunction *function, ffi_call_plan *plan,
+        void **arguments)
+{
+  union value scalar = { 0 };
+  void *result = result_place (L, function->signature->result, &scalar);
+  if (UNLIKELY (!invoke (L, function->state, plan,
+                         function->address, result, arguments)))
+    return lua_error (L);
+  return result_push (L, function, &scalar);
+}
+
+HOT_INLINE int
+call_pattern (lua_State *L, struct pattern pattern)
+{
+  const struct cfunction *function = first_upvalue (L);
+  struct signature *signature = function->signature;
+  if (UNLIKELY (!signature->prepared.plan))
+    return call_any (L, function, 0);
+
+  /* Where a first cdata's metatable lands tells the count for nothing.  */
+  void *object = NULL;
+  if (pattern.first == EXPECT_CDATA
+      && LIKELY (!signature->parameters->took_table))
+    object = shortcut_cdata (L, 1, signature->parameters, pattern.count + 1);
+  if (!(pattern.first == EXPECT_CDATA && LIKELY (object))
+      && UNLIKELY (lua_gettop (L) != pattern.count))
+    return call_any (L, function, 0);
+
+  struct slot slots[MAX_UNCHECKED_ARGUMENTS];
+  void *arguments[MAX_UNCHECKED_ARGUMENTS];
+  int spare = MAX_LEFT - pattern.count;
+#pragma GCC unroll 6
+  for (int i = 0; i < pattern.count; i++)
+    {
+      struct parameter *parameter = &signature->parameters[i];
+      enum expectation known = i == 0   ? pattern.first
+                               : i == 1 ? pattern.second
+                                        : EXPECT_ANY;
+      if (i == 0 && known == EXPECT_CDATA && LIKELY (object))
+        arguments[i] = object;
+      else if (known == EXPECT_CDATA && parameter->took_table)
+        arguments[i]
+            = pass_another_table (L, i + 1, parameter, &slots[i], &spare);
+      else
+        arguments[i] = shortcut_expected (
+            L, i + 1, parameter,
+            known == EXPECT_ANY ? parameter->expectation : known,
+            &slots[i].value);
+      if (UNLIKELY (!arguments[i])
+          && !(arguments[i] = pass_other (L, i + 1, function, &slots[i])))
+        {
+          lua_settop (L, pattern.count);
+          return call_any (L, function, 0);
+        }
+    }
+  return finish (L, function, signature->prepared.plan, pattern.count ? arguments : NULL);
+}
+
+/* For the likes of printf: one fixed argument, and a few more whose types
+   already have a plan.  */
+static int
+call_one_and_more (lua_State *L)
+{
+  const struct cfunction *function = first_upvalue (L);
+  const struct signature *signature = function->signature;
+  const struct variadic_node *node = signature->variadic_root;
+  const struct parameter *first = signature->parameters;
+  union value slots[MAX_LEFT];
+  void *arguments[MAX_LEFT];
+  int count = lua_gettop (L);
+  if (UNLIKELY (count < 2 || count > MAX_LEFT || !node
+                || !(arguments[0] = shortcut_expected (
+                         L, 1, first, first->expectation, slots))))
+    return call_any (L, function, 0);
+  for (int i = 1; i < count && LIKELY (node); i++)
+    {
+      node = node->next[promote (L, i + 1, &slots[i], node, function, i - 1)];
+      arguments[i] = &slots[i];
+    }
+  if (UNLIKELY (!node || !node->prepared.plan))
+    {
+      lua_settop (L, count);
+      return call_any (L, function, 0);
+    }
+  return finish (L, function, node->prepared.plan, arguments);
+}
+
+/* X (COUNT, FIRST, SECOND) for each pattern that gets a body of its own.  */
+/* clang-format off */
+#define EACH_SECOND(X, first)                                                 \
+  X (1, first, ANY) X (2, first, INTEGER) X (2, first, DOUBLE)                \
+  X (2, first, STRING) X (2, first, CDATA)
+#define EACH_PATTERN(X)                                                       \
+  EACH_SECOND (X, INTEGER) EACH_SECOND (X, DOUBLE)                            \
+  EACH_SECOND (X, STRING) EACH_SECOND (X, CDATA)                              \
+  X (0, ANY, ANY) X (1, ANY, ANY) X (2, ANY, ANY) X (3, ANY, ANY)             \
+  X (4, ANY, ANY) X (5, ANY, ANY) X (6, ANY, ANY)
+/* clang-format on */
+
+#define PATTERN(count, first, second)                                         \
+  {                                                                           \
+    count, EXPECT_##first, EXPECT_##second                                    \
+  }
+#define DEFINE_BODY(count, first, second)                                     \
+  static int call_##count##_##first##_##second (lua_State *L)                 \
+  {                                                                           \
+    return call_pattern (L, (struct pattern)PATTERN (count, first, second));  \
+  }
+#define LIST_BODY(count, first, second)                                       \
+  { PATTERN (count, first, second), call_##count##_##first##_##second },
+
+EACH_PATTERN (DEFINE_BODY)
+
+static bool
+matches (const struct signature *signature, const struct pattern *pattern)
+{
+  const struct parameter *parameters = signature->parameters;
+  return signature->count == pattern->count
+         && (pattern->first == EXPECT_ANY
+             || pattern->first == parameters[0].expectation)
+         && (pattern->second == EXPECT_ANY
+             || pattern->second == parameters[1].expectation);
+}
+
+lua_CFunction
+shortcut_select (const struct signature *signature)
+{
+  static const struct
+  {
+    struct pattern pattern;
+    lua_CFunction body;
+  } bodies[] = { EACH_PATTERN (LIST_BODY) };
+  if (!FAST_PATHS)
+    return NULL;
+  if (signature->is_variadic)
+    return signature->count == 1 ? call_one_and_more : NULL;
+  for (size_t i = 0; i < COUNT_OF (bodies); i++)
+    if (matches (signature, &bodies[i].pattern))
+      return bodies[i].body;
+  return NULL;
+}
