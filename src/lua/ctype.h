@@ -28,7 +28,8 @@ enum tag
   TAG_STRUCT,
   TAG_UNION,
   TAG_ENUM,
-  TAG_COMPLEX /* a record of re and im */
+  TAG_COMPLEX, /* a record of re and im */
+  TAG_OPAQUE   /* a record with no fields, for what Lua has no value for */
 };
 
 /* What a definition adds to a struct, union or enum that was only named.  */
@@ -50,6 +51,7 @@ struct ctype
   size_t length;
   bool is_const;
   bool is_being_defined;
+  bool returns_string; /* a function whose char * comes back as a string */
   enum tag tag;
   const struct name *name;  /* the tag */
   const struct name *alias; /* the first typedef of a type with no tag */

@@ -38,7 +38,9 @@ struct record
   size_t named_count;
   struct field *fields; /* as declared */
   size_t count;
-  bool is_flat; /* a struct of numbers alone, none a bit-field */
+  bool is_flat;        /* a struct of numbers alone, none a bit-field */
+  bool is_transparent; /* a union that is passed as its first member */
+  bool is_assignable;  /* known to have no const member at any depth */
   const struct scoped_constant *constants;
 
   ffi_type *descriptor; /* made when first passed by value */

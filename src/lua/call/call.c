@@ -48,9 +48,9 @@ call_any (lua_State *L, const struct cfunction *function, int base)
       struct parameter *parameter = &signature->parameters[i];
       int index = base + 1 + i;
       if (FAST_PATHS
-          && LIKELY (arguments[i] = shortcut_expected (
-                         L, index, parameter, parameter->expectation,
-                         &slots[i])))
+          && LIKELY (arguments[i]
+                     = shortcut_expected (L, index, parameter,
+                                          parameter->expectation, &slots[i])))
         continue;
       struct site site = call_site (function, i + 1);
       struct copy copy = argument_measure (L, index, parameter->type, &site);
@@ -97,7 +97,7 @@ call_pointer (lua_State *L)
   return call_any (L,
                    &(struct cfunction){ self->type->target->signature,
                                         self->type->state, self->address, NULL,
-                                        false },
+                                        self->type->target->returns_string },
                    1);
 }
 

@@ -94,7 +94,8 @@ read_symbol (lua_State *L)
   else
     call_push_function (
         L, (struct cfunction){ symbol->type->signature, library->state,
-                               resolve (L, library, name), name->text, false });
+                               resolve (L, library, name), name->text,
+                               symbol->type->returns_string });
   lua_pushvalue (L, KEY);
   lua_pushvalue (L, -2);
   lua_rawset (L,
@@ -183,7 +184,8 @@ push_file_name (lua_State *L, const char *name, bool may_add_suffix)
   if (strchr (name, '/'))
     return name;
   return lua_pushfstring (L, "%s%s%s", strncmp (name, "lib", 3) ? "lib" : "",
-                          name, may_add_suffix && !has_suffix (name) ? SUFFIX : "");
+                          name,
+                          may_add_suffix && !has_suffix (name) ? SUFFIX : "");
 }
 
 /* glibc's libc.so and libm.so are linker scripts.  When dlopen's MESSAGE

@@ -168,8 +168,8 @@ finish (lua_State *L, const struct cfunction *function, ffi_call_plan *plan,
 {
   union value scalar = { 0 };
   void *result = result_place (L, function->signature->result, &scalar);
-  if (UNLIKELY (!invoke (L, function->state, plan,
-                         function->address, result, arguments)))
+  if (UNLIKELY (!invoke (L, function->state, plan, function->address, result,
+                         arguments)))
     return lua_error (L);
   return result_push (L, function, &scalar);
 }
@@ -218,7 +218,8 @@ call_pattern (lua_State *L, struct pattern pattern)
           return call_any (L, function, 0);
         }
     }
-  return finish (L, function, signature->prepared.plan, pattern.count ? arguments : NULL);
+  return finish (L, function, signature->prepared.plan,
+                 pattern.count ? arguments : NULL);
 }
 
 /* For the likes of printf: one fixed argument, and a few more whose types

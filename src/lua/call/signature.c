@@ -43,11 +43,7 @@ expectation_for (const struct ctype *type)
     case KIND_RECORD:
       return EXPECT_CDATA;
     case KIND_POINTER:
-      type = type->target;
-      return type->is_const
-                     && (ctype_is_byte (type) || type->shape.kind == KIND_VOID)
-                 ? EXPECT_STRING
-                 : EXPECT_CDATA;
+      return takes_string (type->target) ? EXPECT_STRING : EXPECT_CDATA;
     default:
       /* Calls store an integer of any width as 64 bits, of which the plan
          reads the first bytes.  */
@@ -79,6 +75,13 @@ signature_new (lua_State *L, struct ctype *type,
   return signature;
 }
 
+static const struct ctype *
+passed_as (const struct ctype *parameter)
+{
+  const struct record *record = parameter->shape.record;
+  return record && record->is_transparent ? record->fields->type : parameter;
+}
+
 void
 signature_prepare (lua_State *L, struct signature *signature,
                    const struct site *site)
@@ -98,7 +101,7 @@ signature_prepare (lua_State *L, struct signature *signature,
       if (bytes > MAX_ARGUMENT_BYTES)
         site_fail (L, &where, "over %d bytes of arguments",
                    MAX_ARGUMENT_BYTES);
-      types[i] = descriptor_of (L, parameter->type, &where);
+      types[i] = descriptor_of (L, passed_as (parameter->type), &where);
     }
 
   size_t size = (size_t)signature->count * sizeof (ffi_type *);

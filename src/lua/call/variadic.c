@@ -37,10 +37,11 @@ variadic_promote (lua_State *L, int index, union value *slot,
                    : lua_toboolean (L, index));
       return AS_INT;
     }
-  bool is_value = cdata && kind != KIND_POINTER
-                  && (!kind_is_aggregate (kind) || cdata->type->tag == TAG_COMPLEX);
-  if (is_value
-      || !convert_try_address (L, index, &address))
+  /* A struct goes as its address, which would not do for a number.  */
+  bool is_value
+      = cdata
+        && (cdata->type->tag == TAG_COMPLEX || cdata->type->tag == TAG_OPAQUE);
+  if (is_value || !convert_try_address (L, index, &address))
     site_fail (L, site, "cannot pass '%s' as a variadic argument",
                convert_push_type_text (L, index));
   if (cdata && !address)

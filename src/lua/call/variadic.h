@@ -34,8 +34,8 @@ struct variadic_overflow
 
 /* Converts a variadic argument into SLOT.  */
 INTERNAL enum promotion variadic_promote (lua_State *L, int index,
-                                                union value *slot,
-                                                const struct site *site);
+                                          union value *slot,
+                                          const struct site *site);
 
 INTERNAL ffi_call_plan *
 variadic_make_plan (lua_State *L, struct signature *signature,

@@ -1,5 +1,6 @@
-/* What only an argument may be: a table where C wants a pointer, and a struct
-   that is passed from where it lies.  */
+/* What only an argument may be: a table where C wants a pointer, a member
+   where it wants a transparent union, and a struct that is passed from where
+   it lies.  */
 
 #include "convert/argument.h"
 
@@ -34,6 +35,23 @@ argument_measure (lua_State *L, int index, const struct ctype *type,
   return copy_of (copied, (size_t)length + 1);
 }
 
+/* A transparent union takes what any of its pointers would.  Failing that,
+   it takes what its first member would.  */
+static void
+fill_transparent (lua_State *L, int index, const struct ctype *type,
+                  void *address, const struct site *site)
+{
+  const struct record *record = type->shape.record;
+  for (size_t i = 0; i < record->count; i++)
+    {
+      const struct ctype *member = record->fields[i].type;
+      if (member->shape.kind == KIND_POINTER
+          && convert_try_pointer (L, index, member, address, site))
+        return;
+    }
+  initialize (L, index, record->fields->type, address, site);
+}
+
 static void *
 make_copy (lua_State *L, int index, const struct ctype *type,
            const struct copy *copy, void *room, const struct site *site)
@@ -42,7 +60,10 @@ make_copy (lua_State *L, int index, const struct ctype *type,
   void *address = align_pointer (
       LIKELY (room) ? room : lua_newuserdatauv (L, copy->room, 0),
       shape->align);
-  if (kind_is_aggregate (shape->kind))
+  if (shape->record && shape->record->is_transparent
+      && !lua_istable (L, index))
+    fill_transparent (L, index, type, address, site);
+  else if (kind_is_aggregate (shape->kind))
     initialize (L, index, copy->type, address, site);
   else
     initialize_elements (L, index, type,

@@ -359,7 +359,7 @@ fill (lua_State *L, int index, const struct object *object,
     STORE (void *, object->address, convert_pointer (L, index, type, site));
   else if (!kind_is_aggregate (type->shape.kind))
     convert_number (L, index, type, object->address, site);
-  else if (lua_istable (L, index))
+  else if (lua_istable (L, index) && type->tag != TAG_OPAQUE)
     {
       /* Empty records can nest into more members than could be visited.  */
       if (type->shape.size || type->shape.kind == KIND_ARRAY
@@ -391,7 +391,8 @@ initialize_list (lua_State *L, int first, int count,
   if (count == 0)
     return;
   if (count == 1
-      && (!is_aggregate || type->tag == TAG_COMPLEX || lua_istable (L, first)))
+      && (!is_aggregate || type->tag == TAG_COMPLEX || type->tag == TAG_OPAQUE
+          || lua_istable (L, first)))
     {
       fill (L, first, object, site);
       return;
@@ -422,6 +423,27 @@ initialize_list (lua_State *L, int first, int count,
     reject_excess (&source, type);
 }
 
+/* A const member of TYPE, at any depth, or NULL.  */
+static const struct field *
+const_member (const struct ctype *type)
+{
+  while (type->shape.kind == KIND_ARRAY)
+    type = type->target;
+  struct record *record = type->shape.record;
+  if (!record || record->is_assignable)
+    return NULL;
+  for (size_t i = 0; i < record->count; i++)
+    {
+      const struct field *field = &record->fields[i];
+      if (field->is_bitfield && !field->name)
+        continue;
+      if (field->is_const || (field = const_member (field->type)))
+        return field;
+    }
+  record->is_assignable = true;
+  return NULL;
+}
+
 void
 assign (lua_State *L, int index, const struct ctype *type, void *address,
         const struct site *site)
@@ -429,6 +451,13 @@ assign (lua_State *L, int index, const struct ctype *type, void *address,
   if (!ctype_is_sized (type))
     site_fail (L, site, "cannot assign to '%s', whose size is unknown",
                ctype_push_text (L, type));
+  const struct field *constant = const_member (type);
+  if (constant)
+    site_fail (L, site,
+               "attempt to write to constant location: '%s' has the const "
+               "member '%s'",
+               ctype_push_text (L, type),
+               constant->name ? constant->name->text : "(anonymous)");
   if (!kind_is_aggregate (type->shape.kind)
       || (!lua_istable (L, index) && type->tag != TAG_COMPLEX))
     {

@@ -13,7 +13,7 @@ convert_push (lua_State *L, struct ctype *type, const void *source)
       cdata_push_pointer (L, type->plain, LOAD (void *, source));
       return;
     }
-  if (!kind_is_aggregate (kind))
+  if (!kind_is_aggregate (kind) || type->tag == TAG_OPAQUE)
     raise_error (L, "cannot convert '%s' to a Lua value",
                  ctype_push_text (L, type));
   memcpy (cdata_alloc (L, type, type->shape.size), source, type->shape.size);
@@ -28,7 +28,7 @@ convert_push_place (lua_State *L, struct ctype *type, void *address,
      since a write to it would be lost.  */
   if (type->tag == TAG_COMPLEX)
     convert_push (L, ctype_const (L, type), address);
-  else if (kind_is_aggregate (type->shape.kind))
+  else if (kind_is_aggregate (type->shape.kind) && type->tag != TAG_OPAQUE)
     cdata_push_reference (L, type, address, extent, owner);
   else
     convert_push (L, type, address);

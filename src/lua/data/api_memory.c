@@ -36,12 +36,12 @@ check_any_region (lua_State *L, int index, const char *function,
 {
   const struct state *state = first_upvalue (L);
   const struct cdata *cdata = cdata_test (L, index);
-  struct region region = {
-    convert_pointer (
-        L, index, is_written ? state->void_pointer : state->const_void_pointer,
-        &(struct site){ .function = function, .argument = index }),
-    cdata ? cdata_extent (cdata) : UNBOUNDED
-  };
+  struct region region
+      = { convert_pointer (
+              L, index,
+              is_written ? state->void_pointer : state->const_void_pointer,
+              &(struct site){ .function = function, .argument = index }),
+          cdata ? cdata_extent (cdata) : UNBOUNDED };
   if (lua_type (L, index) == LUA_TSTRING)
     region.extent = (size_t)lua_rawlen (L, index) + 1;
   return region;

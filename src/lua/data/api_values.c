@@ -88,6 +88,8 @@ api_stringresult (lua_State *L)
           && result->target->shape.kind != KIND_VOID))
     site_fail (L, &site, "it returns '%s', which is no string",
                ctype_push_text (L, result));
+  if (type->returns_string)
+    site_fail (L, &site, "it is declared to return a Lua string already");
   luaL_argcheck (
       L, lua_isnil (L, 2) || lua_isfunction (L, 2) || function_type (L, 2), 2,
       "function or nil expected");

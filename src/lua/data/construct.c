@@ -32,9 +32,9 @@ construct (lua_State *L, struct ctype *type)
   if (!shape->is_complete)
     site_fail (L, &(struct site){ .function = "new", .argument = 1 },
                "the size of '%s' is unknown", ctype_push_text (L, type));
-  struct object object = {
-    type, NULL, shape->is_variable ? construct_length (L, type, "new") : 0
-  };
+  struct object object
+      = { type, NULL,
+          shape->is_variable ? construct_length (L, type, "new") : 0 };
   struct site site = { .function = "new", .argument = 2 + shape->is_variable };
   int count = lua_gettop (L) - site.argument + 1;
 
