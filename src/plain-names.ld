@@ -10,3 +10,6 @@ ffi_call_plan_closure_alloc = ffiplan_closure_alloc;
 ffi_call_plan_closure_free = ffiplan_closure_free;
 ffi_call_plan_type_alloc = ffiplan_type_alloc;
 ffi_call_plan_type_free = ffiplan_type_free;
+ffi_call_plan_intern = ffiplan_intern;
+ffi_call_plan_intern_var = ffiplan_intern_var;
+ffi_call_plan_call = ffiplan_call;
