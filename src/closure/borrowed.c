@@ -1,72 +1,83 @@
-/* Closures borrowed from libffi.  The pool keeps freed ones, so that calling
-   one traps.  */
+/* Closures borrowed from libffi.  */
 
 #include "closure/closure.h"
-#include <errno.h>
-#include <pthread.h>
+#include "plan/fallback.h"
 #include <stdlib.h>
 
+struct borrowed_closure
+{
+  ffi_call_plan_closure closure;
+  ffi_closure *writable;
+  struct borrowed_closure *older;
+#if FFIPLAN_MENDS_CIFS
+  ffi_cif mended;
+#endif
+};
+
+/* Forks are held while these change.  */
+static struct borrowed_closure *newest_borrowed;
 static ffi_cif trap_cif;
 
-/* Keeps a fork from happening while libffi's allocator holds its own lock.  */
-static pthread_mutex_t libffi_mutex = PTHREAD_MUTEX_INITIALIZER;
-
 static void
-lock_libffi (void)
-{
-  pthread_mutex_lock (&libffi_mutex);
-}
-
-static void
-unlock_libffi (void)
-{
-  pthread_mutex_unlock (&libffi_mutex);
-}
-
-__attribute__ ((constructor (101))) static void
-prepare (void)
-{
-  ffi_prep_cif (&trap_cif, FFI_DEFAULT_ABI, 0, &ffi_type_void, NULL);
-  pthread_atfork (lock_libffi, unlock_libffi, unlock_libffi);
-}
-
-ffi_call_plan_closure *
-ffiplan_closure_fresh (void)
-{
-  ffi_call_plan_closure *closure = malloc (sizeof *closure);
-  if (closure)
-    {
-      lock_libffi ();
-      closure->borrowed
-          = ffi_closure_alloc (sizeof (ffi_closure), &closure->code);
-      unlock_libffi ();
-      if (closure->borrowed)
-        return closure;
-    }
-  free (closure);
-  errno = ENOMEM;
-  return NULL;
-}
-
-bool
-ffiplan_closure_arm (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
-{
-  ffi_status status
-      = ffi_prep_closure_loc (closure->borrowed, plan->cif, closure->fun,
-                              closure->user_data, closure->code);
-  return status == FFI_OK;
-}
-
-static void
-trap (ffi_cif *cif, void *rvalue, void **avalue, void *user_data)
+trap_call (ffi_cif *cif, void *rvalue, void **avalue, void *user_data)
 {
   (void)cif, (void)rvalue, (void)avalue, (void)user_data;
   __builtin_trap ();
 }
 
-void
-ffiplan_closure_disarm (ffi_call_plan_closure *closure)
+bool
+ffiplan_prepare_borrowed (ffi_call_plan_closure *closure, ffi_cif *cif)
 {
-  ffi_prep_closure_loc (closure->borrowed, &trap_cif, trap, NULL,
-                        closure->code);
+  struct borrowed_closure *borrowed = (struct borrowed_closure *)closure;
+#if FFIPLAN_MENDS_CIFS
+  if (cif && needs_mending (cif))
+    cif = mend_cif (&borrowed->mended, cif);
+#endif
+  ffiplan_hold_forks ();
+  ffi_status status = ffi_prep_closure_loc (
+      borrowed->writable, cif ? cif : &trap_cif,
+      cif ? ffiplan_call_handler : trap_call, closure, closure->code);
+  ffiplan_allow_forks ();
+  return status == FFI_OK;
+}
+
+static void
+return_borrowed (void)
+{
+  while (newest_borrowed)
+    {
+      struct borrowed_closure *borrowed = newest_borrowed;
+      newest_borrowed = borrowed->older;
+      ffi_closure_free (borrowed->writable);
+      free (borrowed);
+    }
+}
+
+ffi_call_plan_closure *
+ffiplan_borrow_closure (void)
+{
+  struct borrowed_closure *borrowed = calloc (1, sizeof *borrowed);
+  if (!borrowed)
+    return NULL;
+
+  ffiplan_hold_forks ();
+  if (!trap_cif.rtype)
+    ffi_prep_cif (&trap_cif, FFI_DEFAULT_ABI, 0, &ffi_type_void, NULL);
+  borrowed->writable
+      = ffi_closure_alloc (sizeof (ffi_closure), &borrowed->closure.code);
+  if (borrowed->writable)
+    {
+      borrowed->older = newest_borrowed;
+      newest_borrowed = borrowed;
+    }
+  ffiplan_allow_forks ();
+
+  if (!borrowed->writable)
+    {
+      free (borrowed);
+      return NULL;
+    }
+  ffiplan_at_unload (UNLOAD_BORROWED, return_borrowed);
+  ffiplan_prepare_borrowed (&borrowed->closure, NULL);
+  return &borrowed->closure;
 }

@@ -15,16 +15,8 @@ HOLD_OFFSET (ffi_call_plan_closure, fun, CLOSURE_FUN);
 HOLD_OFFSET (ffi_call_plan_closure, user_data, CLOSURE_USER_DATA);
 HOLD_OFFSET (ffi_call_plan_closure, words, CLOSURE_WORDS);
 HOLD_OFFSET (ffi_call_plan_closure, go_entry, CLOSURE_GO_ENTRY);
-HOLD_OFFSET (ffi_go_closure, cif, CLOSURE_CIF);
-HOLD_OFFSET (ffi_go_closure, fun,
-             offsetof (ffi_call_plan_closure, go_handler));
 _Static_assert(sizeof (ffi_call_plan_closure) == CLOSURE_BYTES,
                "a closure has grown");
-
-#pragma GCC visibility push(hidden)
-extern const char ffiplan_closure_trap[];
-extern const char ffiplan_closure_go[];
-#pragma GCC visibility pop
 
 void ffiplan_closure_gather (const ffi_call_plan_closure *closure,
                              void *rvalue, char *frame);
@@ -145,7 +137,10 @@ select_entry (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
 {
   unsigned result = result_pattern (plan->result);
   if (!can_point_at_arguments (plan))
-    return closure_routine (ROW_GATHER, 1, result);
+    {
+      closure->plan = plan;
+      return closure_routine (ROW_GATHER, 1, result);
+    }
 
   /* Each argument has a move, so equal counts mean one register each.  */
   unsigned nargs = plan->cif->nargs;
@@ -165,39 +160,11 @@ select_entry (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
                           result);
 }
 
-/* libffi hands a Go closure's handler the closure itself.  */
-static void
-call_from_libffi (ffi_cif *cif, void *rvalue, void **avalue, void *data)
-{
-  const ffi_call_plan_closure *closure = data;
-  closure->fun (cif, rvalue, avalue, closure->user_data);
-}
-
-bool
-ffiplan_closure_arm (ffi_call_plan_closure *closure, const ffi_call_plan *plan)
-{
-  if (is_fallback (plan))
-    {
-      /* A Go closure is libffi's closure without libffi's trampoline, which
-         may be writable.  */
-      ffi_go_closure go;
-      if (ffi_prep_go_closure (&go, plan->cif, call_from_libffi) != FFI_OK)
-        return false;
-      closure->go_handler = go.fun;
-      closure->go_entry = go.tramp;
-      closure->entry = ffiplan_closure_go;
-    }
-  else
-    {
-      closure->plan = plan;
-      closure->entry = routine_address (ffiplan_closure_code,
-                                        select_entry (closure, plan));
-    }
-  return true;
-}
-
 void
-ffiplan_closure_disarm (ffi_call_plan_closure *closure)
+ffiplan_closure_select (ffi_call_plan_closure *closure,
+                        const ffi_call_plan *plan, bool is_variadic)
 {
-  closure->entry = ffiplan_closure_trap;
+  (void)is_variadic;
+  closure->entry
+      = routine_address (ffiplan_closure_code, select_entry (closure, plan));
 }

@@ -1,34 +1,33 @@
-/* Any number of trampolines, by mapping the library's own table again.
+/* Any number of trampolines, by mapping the library's own table again.  */
 
-   Each trampoline holds the distance to its closure, fixed at link time.  A
-   copy of the table works if fresh data pages lie at that same distance.  */
+#include "os/os.h"
 
-#include "backend.h"
-#include "closure/closure.h"
-#include <errno.h>
+#if FFIPLAN_COPIES_TABLES && defined __linux__
+
 #include <fcntl.h>
+#include <limits.h>
 #include <link.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define CODE_BYTES (((size_t)TRAMPOLINE_COUNT + 1) * TRAMPOLINE_BYTES)
-#define DATA_BYTES ((size_t)TRAMPOLINE_COUNT * CLOSURE_BYTES)
+/* The kernel's numbers, which older C libraries lack.  */
+#define LINUX_MREMAP_DONTUNMAP 4
+#define LINUX_PROT_BTI 0x10
+#define LINUX_HWCAP2_BTI (1UL << 17)
 
-#pragma GCC visibility push(hidden)
-extern char ffiplan_trampolines[CODE_BYTES];
-extern ffi_call_plan_closure ffiplan_first_closures[TRAMPOLINE_COUNT];
-#pragma GCC visibility pop
-
-static char *newest_table = ffiplan_trampolines;
-static size_t trampolines_used;
-
-static size_t
-distance_to_closures (void)
+static int
+code_protection (void)
 {
-  return (uintptr_t)ffiplan_first_closures - (uintptr_t)ffiplan_trampolines;
+#ifdef FFIPLAN_AARCH64
+  if (getauxval (AT_HWCAP2) & LINUX_HWCAP2_BTI)
+    return PROT_READ | PROT_EXEC | LINUX_PROT_BTI;
+#endif
+  return PROT_READ | PROT_EXEC;
 }
 
 /* Where the table lies on disk.  */
@@ -61,6 +60,11 @@ __attribute__ ((constructor (101))) static void
 find_source (void)
 {
   dl_iterate_phdr (match_object, NULL);
+
+  /* The program may change its directory.  */
+  static char absolute[PATH_MAX];
+  if (source_path && *source_path != '/' && realpath (source_path, absolute))
+    source_path = absolute;
 }
 
 /* An upgrade may have put any other file at the library's path.  */
@@ -68,13 +72,15 @@ static bool
 holds_trampolines (int fd, off_t offset)
 {
   struct stat status;
-  if (fstat (fd, &status) != 0 || status.st_size < offset + (off_t)CODE_BYTES)
+  if (fstat (fd, &status) != 0
+      || status.st_size < offset + (off_t)TABLE_CODE_BYTES)
     return false;
-  void *view = mmap (NULL, CODE_BYTES, PROT_READ, MAP_PRIVATE, fd, offset);
+  void *view
+      = mmap (NULL, TABLE_CODE_BYTES, PROT_READ, MAP_PRIVATE, fd, offset);
   if (view == MAP_FAILED)
     return false;
-  bool same = memcmp (view, ffiplan_trampolines, CODE_BYTES) == 0;
-  munmap (view, CODE_BYTES);
+  bool same = memcmp (view, ffiplan_trampolines, TABLE_CODE_BYTES) == 0;
+  munmap (view, TABLE_CODE_BYTES);
   return same;
 }
 
@@ -87,7 +93,7 @@ map_from_file (char *code)
   if (fd < 0)
     return false;
   bool mapped = holds_trampolines (fd, source_offset)
-                && mmap (code, CODE_BYTES, code_protection (),
+                && mmap (code, TABLE_CODE_BYTES, code_protection (),
                          MAP_PRIVATE | MAP_FIXED, fd, source_offset)
                        != MAP_FAILED;
   close (fd);
@@ -98,68 +104,66 @@ map_from_file (char *code)
 static bool
 map_from_memory (char *code)
 {
-  if (mremap (ffiplan_trampolines, CODE_BYTES, CODE_BYTES,
-              MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP, code)
+  if (mremap (ffiplan_trampolines, TABLE_CODE_BYTES, TABLE_CODE_BYTES,
+              MREMAP_MAYMOVE | MREMAP_FIXED | LINUX_MREMAP_DONTUNMAP, code)
       == MAP_FAILED)
     return false;
 
   /* No change on Linux, but qemu-user now takes the original for unmapped.  */
-  mprotect (ffiplan_trampolines, CODE_BYTES, code_protection ());
+  mprotect (ffiplan_trampolines, TABLE_CODE_BYTES, code_protection ());
 
   /* Code that was unpacked into memory has no file to come back from.  */
-  if (memcmp (code, ffiplan_trampolines, CODE_BYTES) == 0)
+  if (memcmp (code, ffiplan_trampolines, TABLE_CODE_BYTES) == 0)
     return true;
-  mremap (code, CODE_BYTES, CODE_BYTES, MREMAP_MAYMOVE | MREMAP_FIXED,
-          ffiplan_trampolines);
+  mremap (code, TABLE_CODE_BYTES, TABLE_CODE_BYTES,
+          MREMAP_MAYMOVE | MREMAP_FIXED, ffiplan_trampolines);
   return false;
 }
 
-static bool
-add_table (void)
+/* Where a copy's data starts and ends, in whole pages from its code.  */
+static size_t
+table_data_start (void)
 {
-  size_t page = (size_t)sysconf (_SC_PAGESIZE);
-  size_t distance = distance_to_closures ();
-  size_t data_start = distance & ~(page - 1);
-  size_t span = round_up (distance + DATA_BYTES, page);
+  return distance_to_closures () & ~((size_t)sysconf (_SC_PAGESIZE) - 1);
+}
 
-  char *code
-      = mmap (NULL, span, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+static size_t
+table_data_end (void)
+{
+  return round_up (distance_to_closures () + TABLE_DATA_BYTES,
+                   (size_t)sysconf (_SC_PAGESIZE));
+}
+
+char *
+ffiplan_copy_table (void)
+{
+  size_t start = table_data_start (), end = table_data_end ();
+  char *code = mmap (NULL, end, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (code == MAP_FAILED)
-    return false;
-  if (mprotect (code + data_start, span - data_start, PROT_READ | PROT_WRITE)
-      || !(map_from_file (code) || map_from_memory (code)))
-    {
-      munmap (code, span);
-      return false;
-    }
-  munmap (code + CODE_BYTES, data_start - CODE_BYTES);
+    return NULL;
 
-  /* A child forked between these two only wastes the table.  */
-  newest_table = code;
-  __atomic_store_n (&trampolines_used, 0, __ATOMIC_RELEASE);
-  return true;
+  /* Cancellation in open or close would leave the pool locked.  */
+  int state;
+  pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &state);
+  bool mapped
+      = mprotect (code + start, end - start, PROT_READ | PROT_WRITE) == 0
+        && (map_from_file (code) || map_from_memory (code));
+  pthread_setcancelstate (state, NULL);
+
+  if (!mapped)
+    {
+      munmap (code, end);
+      return NULL;
+    }
+  munmap (code + TABLE_CODE_BYTES, start - TABLE_CODE_BYTES);
+  return code;
 }
 
-ffi_call_plan_closure *
-ffiplan_closure_fresh (void)
+void
+ffiplan_unmap_table (char *copy)
 {
-  if (trampolines_used == TRAMPOLINE_COUNT)
-    {
-      /* Cancellation in open or close would leave the pool locked.  */
-      int state;
-      pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &state);
-      bool added = add_table ();
-      pthread_setcancelstate (state, NULL);
-      if (!added)
-        {
-          errno = ENOMEM;
-          return NULL;
-        }
-    }
-
-  size_t index = trampolines_used++;
-  uintptr_t closures = (uintptr_t)newest_table + distance_to_closures ();
-  ffi_call_plan_closure *closure = (ffi_call_plan_closure *)closures + index;
-  closure->code = newest_table + index * TRAMPOLINE_BYTES;
-  return closure;
+  munmap (copy, TABLE_CODE_BYTES);
+  munmap (copy + table_data_start (), table_data_end () - table_data_start ());
 }
+
+#endif
