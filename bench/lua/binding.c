@@ -103,24 +103,32 @@ bound_vec2_add (lua_State *L)
 }
 
 /* Like the FFIs, it takes a vec2 or a table, positional or named.  */
+static inline vec2
+check_vec2 (lua_State *L, int index)
+{
+  if (!lua_istable (L, index))
+    return *(vec2 *)check_object (L, index, &vec2_class);
+  if (lua_rawgeti (L, index, 1) != LUA_TNIL)
+    lua_rawgeti (L, index, 2);
+  else
+    {
+      lua_getfield (L, index, "x");
+      lua_getfield (L, index, "y");
+    }
+  return (vec2){ luaL_checknumber (L, -2), luaL_checknumber (L, -1) };
+}
+
 static int
 bound_vec2_sum (lua_State *L)
 {
-  vec2 v;
-  if (!lua_istable (L, 1))
-    v = *(vec2 *)check_object (L, 1, &vec2_class);
-  else
-    {
-      if (lua_rawgeti (L, 1, 1) != LUA_TNIL)
-        lua_rawgeti (L, 1, 2);
-      else
-        {
-          lua_getfield (L, 1, "x");
-          lua_getfield (L, 1, "y");
-        }
-      v = (vec2){ luaL_checknumber (L, -2), luaL_checknumber (L, -1) };
-    }
-  lua_pushnumber (L, vec2_sum (v));
+  lua_pushnumber (L, vec2_sum (check_vec2 (L, 1)));
+  return 1;
+}
+
+static int
+bound_vec2_dot (lua_State *L)
+{
+  lua_pushnumber (L, vec2_dot (check_vec2 (L, 1), check_vec2 (L, 2)));
   return 1;
 }
 
@@ -285,6 +293,7 @@ luaopen_binding (lua_State *L)
     { "counter_get", bound_counter_get },
     { "vec2_add", bound_vec2_add },
     { "vec2_sum", bound_vec2_sum },
+    { "vec2_dot", bound_vec2_dot },
     { "vec2_square", bound_vec2_square },
     { "apply", bound_apply },
     { "total", bound_total },

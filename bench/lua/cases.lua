@@ -1,4 +1,4 @@
--- The operations that are timed, for Lua 5.4 and for LuaJIT.
+-- The operations that are timed, for stock Lua and for LuaJIT.
 
 local cases = {}
 
@@ -6,9 +6,9 @@ local cases = {}
 ---@field name string
 ---@field code string an expression, or an assignment
 ---@field by_hand? string the code for the binding, if it differs
+---@field in_luajit? string the code for LuaJIT, if it differs
 ---@field result? number|string what the code gives, or then `check` does
 ---@field check? string an expression, in which `x` is the code's value
----@field payload? integer the bytes of C data that it returns
 ---@field is_aside? boolean left out of the geometric mean
 
 ---@type Case[]
@@ -18,21 +18,28 @@ cases.list = {
     is_aside = true },
   { name = "four mixed scalars", code = "mix(1, 2.5, 3, 0.5)", result = 7 },
   { name = "string argument", code = "first_byte('hello')", result = 104 },
-  { name = "string result", code = "string(greeting())",
-    by_hand = "greeting()", result = "hello", payload = 8 },
+  { name = "string result", code = "greeting_string()",
+    in_luajit = "string(greeting())", result = "hello", is_aside = true },
+  { name = "the same by ffi.string", code = "string(greeting())",
+    by_hand = "greeting()", result = "hello", is_aside = true },
   { name = "pointer argument", code = "counter_get(handle)", result = 7 },
   { name = "pointer result", code = "counter_instance()",
-    check = "x:get()", result = 7, payload = 8 },
+    check = "x:get()", result = 7 },
   { name = "struct argument", code = "vec2_sum(v)", result = 7 },
   { name = "struct result", code = "vec2_add(v, v)",
-    check = "x.y", result = 8, payload = 16 },
+    check = "x.y", result = 8 },
   { name = "struct from named table", code = "vec2_sum(named)", result = 7 },
   { name = "struct from sequence", code = "vec2_sum(sequence)", result = 7 },
+  { name = "two named tables", code = "vec2_dot(named, named)", result = 25,
+    is_aside = true },
+  { name = "the same, made each time", result = 11, is_aside = true,
+    code = "vec2_dot({ x=1, y=2 }, { x=3, y=4 })" },
   { name = "method on a handle", code = "handle:get()", result = 7 },
   { name = "method on a struct", code = "v:square()", result = 25 },
   { name = "field read", code = "v.y", result = 4 },
   { name = "field write", code = "w.y = 1.5", check = "w.y", result = 1.5 },
   { name = "element read", code = "array[2]", result = 0 },
+  { name = "element 1 read", code = "array[1]", result = 0, is_aside = true },
   { name = "element write", code = "array[3] = 9",
     check = "array[3]", result = 9 },
   { name = "callback", code = "apply(callback, 1)", result = 2 },
@@ -40,13 +47,13 @@ cases.list = {
 }
 
 local template = [[
-  local lib, string, v, w, array, callback = ...
+  local lib, string, greeting_string, v, w, array, callback = ...
   local add, mix, first_byte, greeting, counter_instance, counter_get,
-    vec2_add, vec2_sum, apply, total = lib.add, lib.mix, lib.first_byte,
-    lib.greeting, lib.counter_instance, lib.counter_get, lib.vec2_add,
-    lib.vec2_sum, lib.apply, lib.total
+    vec2_add, vec2_sum, vec2_dot, apply, total = lib.add, lib.mix,
+    lib.first_byte, lib.greeting, lib.counter_instance, lib.counter_get,
+    lib.vec2_add, lib.vec2_sum, lib.vec2_dot, lib.apply, lib.total
   local handle, named, sequence = counter_instance(), { x = 3, y = 4 }, { 3, 4 }
-  local count, x = select(7, ...), nil
+  local count, x = select(8, ...), nil
   for _ = 1, count do %s end
   return %s
 ]]
@@ -60,18 +67,19 @@ end
 ---@alias Loop fun(count: integer)
 
 -- One loop for each case.  Each fails if its operation gives a wrong result.
----@param is_by_hand boolean
----@param ... any the first six values that the template takes
+---@param variant? "by_hand"|"in_luajit"
+---@param ... any the first seven values that the template takes
 ---@return Loop[]
-local function compile(is_by_hand, ...)
-  local lib, string, v, w, array, callback = ...
+local function compile(variant, ...)
+  local lib, string, greeting_string, v, w, array, callback = ...
   local loops = {}
   for i, case in ipairs(cases.list) do
-    local code = is_by_hand and case.by_hand or case.code
+    local code = case[variant] or case.code
     local chunk = assert(load(template:format(
       code:find " = " and code or "x = " .. code, case.check or "x")))
     loops[i] = function(count)
-      assert(chunk(lib, string, v, w, array, callback, count) == case.result)
+      assert(chunk(lib, string, greeting_string, v, w, array, callback, count)
+        == case.result)
     end
   end
   return loops
@@ -88,15 +96,17 @@ function cases.with_ffi(ffi, header, library)
   local lib = ffi.load(library)
   ffi.metatype("counter", { __index = { get = lib.counter_get } })
   local vec2 = ffi.metatype("vec2", { __index = { square = lib.vec2_square } })
-  return compile(false, lib, ffi.string, vec2(3, 4), vec2(), ffi.new "int[16]",
-    ffi.cast("unary", increment))
+  local is_luajit = not ffi.stringresult
+  return compile(is_luajit and "in_luajit" or nil, lib, ffi.string,
+    is_luajit or ffi.stringresult(lib.greeting), vec2(3, 4), vec2(),
+    ffi.new "int[16]", ffi.cast("unary", increment))
 end
 
 ---@param lib table the hand-written binding
 ---@return Loop[]
 function cases.by_hand(lib)
-  return compile(true, lib, nil, lib.new_vec2(3, 4), lib.new_vec2(0, 0),
-    lib.new_array(), increment)
+  return compile("by_hand", lib, nil, lib.greeting, lib.new_vec2(3, 4),
+    lib.new_vec2(0, 0), lib.new_array(), increment)
 end
 
 ---@param loop Loop

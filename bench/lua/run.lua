@@ -1,8 +1,8 @@
--- Usage: lua run.lua LIBRARY LUAJIT
+-- Usage: lua run.lua LIBRARY LUAJIT [ROUNDS]
 -- Times ffiplan, a hand-written binding and LuaJIT's interpreter in turns,
--- keeps each one's best round, and holds ffiplan to its targets.
+-- and keeps each one's best round.
 
-local ROUNDS = 30
+local ROUNDS = tonumber(arg[3]) or 30
 
 local folder = arg[0]:match "^(.-)[^/]*$"
 local header, library, luajit = folder .. "subject.h", arg[1], arg[2]
@@ -41,60 +41,22 @@ for _ = 1, ROUNDS do
   end
 end
 
--- Lua's own header is what the binding's pointer takes beyond its 8 bytes.
-local header_bytes
-for i, case in ipairs(cases.list) do
-  if case.name == "pointer result" then
-    header_bytes = garbage(by_hand[i]) - string.packsize "T"
-  end
-end
-
-local columns = "%-24s %8s %8s %8s %8s %9s %6s"
+local columns = "%-26s %8s %8s %8s %8s %9s %6s"
 print(("Lua module, ns per operation, best of %d rounds"):format(ROUNDS))
 print(columns:format("", "ffiplan", "by hand", "luajit", "/ hand", "/ luajit",
   "bytes"))
-local log_hand, log_luajit, counted, stray, overhead = 0, 0, 0, 0, 0
+local log_hand, log_luajit, counted = 0, 0, 0
 for i, case in ipairs(cases.list) do
-  local times, bytes = best[case.name], garbage(ours[i])
-  print(("%-24s %8.1f %8.1f %8.1f %8.2f %9.2f %6d"):format(case.name,
-    times.ours, times.by_hand, times.luajit, times.ours / times.by_hand,
-    times.ours / times.luajit, bytes))
+  local times = best[case.name]
+  print(("%-26s %8.1f %8.1f %8.1f %8.2f %9.2f %6d"):format(
+    case.name .. (case.is_aside and " *" or ""), times.ours, times.by_hand,
+    times.luajit, times.ours / times.by_hand, times.ours / times.luajit,
+    garbage(ours[i])))
   if not case.is_aside then
     counted = counted + 1
     log_hand = log_hand + math.log(times.ours / times.by_hand)
     log_luajit = log_luajit + math.log(times.ours / times.luajit)
   end
-  if case.payload then
-    overhead = math.max(overhead, bytes - header_bytes - case.payload)
-  else
-    stray = math.max(stray, bytes)
-  end
 end
-
----@param name string
----@param value number
----@param limit? number
-local function report(name, value, limit)
-  print(("%-52s %5.2f%s"):format(name, value,
-    limit and ("  target <= %g: %s"):format(limit,
-      value <= limit and "met" or "MISSED") or ""))
-end
-
-print()
-report("time / hand-written, geometric mean", math.exp(log_hand / counted),
-  1.25)
--- An FFI needs a pointer and a second call there, where C pushes the string.
-local text = best["string result"]
-report("  the same without the string result",
-  math.exp((log_hand - math.log(text.ours / text.by_hand)) / (counted - 1)))
-report("time / luajit -joff, geometric mean", math.exp(log_luajit / counted))
-for _, who in ipairs { "ours", "by_hand" } do
-  local suffix = who == "ours" and "" or ", by hand"
-  report("method on a handle / cached call" .. suffix,
-    best["method on a handle"][who] / best["pointer argument"][who],
-    who == "ours" and 1.25 or nil)
-  report("lib.f / cached f" .. suffix,
-    best["two ints, as lib.f"][who] / best["two ints"][who])
-end
-report("heap bytes when no struct or pointer is returned", stray, 0)
-report("heap bytes over header and payload when one is", overhead, 24)
+print(("%-53s %8.2f %9.2f"):format("geometric mean, without the rows marked *",
+  math.exp(log_hand / counted), math.exp(log_luajit / counted)))

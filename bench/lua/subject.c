@@ -60,6 +60,12 @@ vec2_sum (vec2 v)
 }
 
 double
+vec2_dot (vec2 a, vec2 b)
+{
+  return a.x * b.x + a.y * b.y;
+}
+
+double
 vec2_square (const vec2 *v)
 {
   return v->x * v->x + v->y * v->y;

@@ -16,6 +16,7 @@ counter *counter_instance (void);
 int counter_get (const counter *self);
 vec2 vec2_add (vec2 a, vec2 b);
 double vec2_sum (vec2 v);
+double vec2_dot (vec2 a, vec2 b);
 double vec2_square (const vec2 *v);
 int apply (unary function, int value);
 double total (int count, ...);
