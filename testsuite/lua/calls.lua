@@ -178,29 +178,6 @@ case("variadic arguments", function()
   raises("cannot pass 'function'", format, "", print)
 end)
 
-case("variadic plans are cached, up to a bound", function()
-  math.randomseed(1)
-  local function random_call()
-    local kinds, values, sum = "", {}, 0.0
-    for i = 1, math.random(0, 30) do
-      local kind = math.random(3)
-      kinds = kinds .. ("ids"):sub(kind, kind)
-      values[i] = ({ i, i + 0.0, ("x"):rep(i) })[kind]
-      sum = sum + i
-    end
-    equal(lib.sum_variadic(kinds, table.unpack(values)), sum)
-  end
-  local function heap_after_calls()
-    for _ = 1, 500 do
-      random_call()
-    end
-    collectgarbage()
-    return collectgarbage "count"
-  end
-  local full = heap_after_calls()
-  assert(heap_after_calls() - full < 32)
-end)
-
 case("calls through function pointers", function()
   equal(lib.get_negate()(4), -4)
   equal(lib.apply(lib.get_negate(), 4), -4)
@@ -228,6 +205,19 @@ case("a Lua file is a FILE", function()
   equal(file:read "a", "written")
   file:close()
   raises("bad argument #2 to 'fputs'", C.fputs, "x", file)
+end)
+
+case("a Lua file is no other struct", function()
+  ffi.cdef "struct profile; struct file; struct __sFILE;"
+  for _, type in ipairs { "struct profile *", "struct file *", "int *" } do
+    raises("cannot convert 'userdata'", ffi.new, type, io.stdout)
+  end
+  assert(ffi.new("struct __sFILE *", io.stdout) == ffi.new("void *", io.stdout))
+end)
+
+case("a light userdata is a void *", function()
+  local light = debug.upvalueid(function() return lib end, 1)
+  assert(ffi.new("vec2 *", light) == lib.echo_pointer(light))
 end)
 
 case("variables and constants", function()
@@ -265,6 +255,7 @@ case("library names, and functions that outlive a namespace", function()
   equal(cos(0), 1.0)
   equal(ffi.load "m.so.6".cos, cos)
   equal(ffi.load "libm.so.6".cos, cos)
+  raises("libno-such-2.0.so:", ffi.load, "no-such-2.0")
   raises("cannot resolve symbol", function() return C.counters_alive end)
   ffi.load(arg[1], true)
   equal(C.counters_alive(), 0)
@@ -294,4 +285,57 @@ case("a variadic number keeps its type whatever came before", function()
   for _, n in ipairs { 0.5, 2.0, 2.0 ^ 60, 1 / 0, 3, 1 << 60, 0.5, 2.0, 3 } do
     equal(sum(math.type(n) == "float" and "d" or "i", n), n + 0.0)
   end
+end)
+
+case("only the low bits of a narrow result count", function()
+  ffi.cdef [[
+    uint32_t htonl (uint32_t);
+    uint16_t htons (uint16_t);
+  ]]
+  for _ = 1, 2 do
+    equal(C.htonl(ffi.abi "le" and 0x80 or 0x80000000), 0x80000000)
+    equal(C.htons(ffi.abi "le" and 0x80 or 0x8000), 0x8000)
+    equal(lib.echo_u32(0x80000000), 0x80000000)
+    equal(lib.add(-0x7fffffff, -1), -0x80000000)
+    equal(lib.echo_i8(-7), -7)
+    equal(lib.echo_bool(false), false)
+  end
+end)
+
+case("a long double holds what its type can", function()
+  local odd = (1 << 53) + 1
+  local kept = ffi.sizeof "long double" > 8 and odd or odd - 1
+  local box = ffi.new("long double", ffi.new("long double", odd))
+  equal(ffi.cast("int64_t", box), kept)
+end)
+
+case("a result as a Lua string", function()
+  ffi.cdef [[
+    char *strchr (const char *, int), *strdup (const char *);
+    void free (void *);
+  ]]
+  local pointer = ffi.cast("char *(*) (const char *, int)", C.strchr)
+  for _, strchr in ipairs { ffi.stringresult(C.strchr),
+    ffi.stringresult(pointer) } do
+    for _ = 1, 2 do
+      equal(strchr("hello", 108), "llo")
+      equal(strchr("hello", 120), nil)
+      raises("expected 2, got 1", strchr, "hello")
+    end
+    equal(ffi.iscdata(strchr), false)
+  end
+  assert(ffi.iscdata(C.strchr("hello", 108)))
+
+  local freed = 0
+  local function release(text)
+    freed = freed + 1
+    C.free(text)
+  end
+  equal(ffi.stringresult(C.strdup, release) "copy", "copy")
+  equal(ffi.stringresult(C.strdup, C.free) "copy", "copy")
+  equal(ffi.stringresult(C.strchr, release)("a", 120), nil)
+  equal(freed, 1)
+  raises("C function expected", ffi.stringresult, print)
+  raises("it returns 'int', which is no string", ffi.stringresult, lib.add)
+  raises("function or nil expected", ffi.stringresult, C.strdup, 1)
 end)

@@ -235,3 +235,26 @@ case("string heeds a size after it has gone without", function()
     raises("cannot convert 'ctype<", ffi.string, ffi.typeof(p))
   end
 end)
+
+case("iscdata knows data, types and C functions", function()
+  for _, value in ipairs { ffi.new "vec2", ffi.new "int[1]" + 0, lib.add,
+    ffi.typeof "int", ffi.new "segment".to, lib.get_negate() } do
+    equal(ffi.iscdata(value), true)
+  end
+  for _, value in ipairs { 1, "vec2", {}, print, io.stdout, lib, ffi.new,
+    debug.upvalueid(function() return lib end, 1) } do
+    equal(ffi.iscdata(value), false)
+  end
+  equal(ffi.iscdata(nil), false)
+end)
+
+case("a uint64_t as a float and as a string", function()
+  local largest = lib.echo_u64(-1)
+  equal(ffi.u64tostring(largest), "18446744073709551615")
+  equal(ffi.u64tostring(math.mininteger), "9223372036854775808")
+  equal(ffi.u64tostring(0), "0")
+  equal(ffi.u64tonumber(largest), 2.0 ^ 64)
+  equal(ffi.u64tonumber(math.mininteger + 2048), 2.0 ^ 63 + 2048)
+  equal(ffi.u64tonumber(5), 5.0)
+  raises("bad argument #1 to 'u64tostring'", ffi.u64tostring, "1")
+end)

@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "fixture.h"
 
@@ -66,6 +67,32 @@ fail_with (int error)
   int old = errno;
   errno = error;
   return old;
+}
+
+long
+peak_kilobytes (void)
+{
+  struct rusage usage;
+  getrusage (RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  usage.ru_maxrss /= 1024;
+#endif
+  return usage.ru_maxrss;
+}
+
+double
+sum_doubles (const double *values, int count)
+{
+  double sum = 0;
+  for (int i = 0; i < count; i++)
+    sum += values[i];
+  return sum;
+}
+
+void
+visit (const void *data, void (*function) (const void *))
+{
+  function (data);
 }
 
 vec2

@@ -71,6 +71,10 @@ double sum12 (int a, double b, int64_t c, float d, int8_t e, double f,
               uint16_t g, int h, int i, const char *j, const vec2 *k, vec2 l);
 void store (int *out, int value);
 int fail_with (int error);
+long peak_kilobytes (void);
+double sum_doubles (const double *values, int count);
+/* Calls FUNCTION (DATA).  */
+void visit (const void *data, void (*function) (const void *));
 
 vec2 vec2_add (vec2 a, vec2 b);
 double vec2_dot (const vec2 *a, const vec2 *b);

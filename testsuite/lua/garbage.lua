@@ -17,6 +17,7 @@ local function same(n) return n end
 local operations = { twice = same, scale = math.max }
 
 for name, body in pairs {
+  ["a table of numbers"] = function() lib.sum_doubles(positional, 2) end,
   ["a scalar call"] = function() lib.add(1, 2) end,
   ["64-bit integers"] = function() array[1] = lib.echo_u64(array[0] - 1) end,
   ["an enum"] = function() lib.next_colour(lib.next_colour "RED") end,
