@@ -1,9 +1,11 @@
 # make bench [PEER=path/to/libffi.so] [SEED=N]  times everything
+# make bench BENCHFLAGS=--help                  tells how to time only a part
 # make bench-count [QEMU=qemu-aarch64]          counts instructions
 # make bench-chart                              redraws the README's chart
 
 SEED = 2027
 PEER =
+BENCHFLAGS =
 QEMU = qemu-$(host_cpu)
 CC_FOR_BUILD = cc
 
@@ -32,7 +34,7 @@ librows_la_LDFLAGS = $(SHARED)
 librows_la_LIBADD = libcallees.la ../src/libffi-plan.la $(FFI_LIBS) \
   $(FFCALL_LIBS) -ldl
 
-libraces_la_SOURCES = bench.c race.c race.h targets.c targets.h workloads.c
+libraces_la_SOURCES = bench.c race.c race.h report.c report.h workloads.c
 libraces_la_LDFLAGS = $(SHARED)
 libraces_la_LIBADD = librows.la libcallees.la $(FFI_LIBS) -lm
 
@@ -57,7 +59,7 @@ callees.c callers.c: generate seed
 bench-programs: $(EXTRA_PROGRAMS)
 
 bench: timer$(EXEEXT)
-	./timer$(EXEEXT) results.csv $(PEER)
+	./timer$(EXEEXT) --csv results.csv $(PEER:%=--peer %) $(BENCHFLAGS)
 
 # The option that logs each instruction was renamed in qemu 8.1.
 bench-count: counter$(EXEEXT)

@@ -1,136 +1,214 @@
-/* Runs every race.
+/* Runs the races that the command line asks for.  */
 
-     bench CSV [LIBFFI]
-
-   LIBFFI is the path of a shared libffi that has plans of its own.  */
-
-#include "targets.h"
+#include "report.h"
+#include <getopt.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static columns calls = { DIRECT,   STUB,      PLAN,   EXPORTED,
-                         FFI_CALL, PEER_PLAN, AVCALL, CONTESTANTS };
-static columns closures
-    = { DIRECT, PLAN_CLOSURE, LIBFFI_CLOSURE, FFCALL_CLOSURE, CONTESTANTS };
-static columns allocation = { PLAN_ALLOC, PEER_ALLOC, PLAN_CLOSURE_ALLOC,
-                              LIBFFI_CLOSURE_ALLOC, CONTESTANTS };
+static const char usage[]
+    = "usage: timer [OPTION...]\n"
+      "  -s, --sets A,B         only these of: named, headers, scalars, "
+      "structs,\n"
+      "                         stack, ms_abi, shuffled, threads, qsort\n"
+      "  -c, --contestants A,B  only these, by their names below\n"
+      "  -r, --rows             print every row of the random sets too\n"
+      "  -p, --peer LIBFFI      a libffi.so that has plans of its own\n"
+      "  -o, --csv FILE         also write every time there\n\n";
 
 static const char legend[]
-    = "Nanoseconds per operation: medians, with the widest interquartile\n"
-      "range of each row as its spread.\n"
+    = "Times are medians, in nanoseconds per operation; means are geometric.\n"
       "  direct     a compiled call through a pointer\n"
       "  stub       C compiled for the one signature, as a JIT would emit it\n"
       "  plan       ffi_call_plan_invoke, inline\n"
       "  exported   ffi_call_plan_invoke, as the library's function\n"
+      "  one_shot   ffi_call_plan_call\n"
+      "  interned   ffi_call_plan_intern, then ffi_call_plan_invoke\n"
+      "  fallback   a plan that hands the call to libffi\n"
       "  closure    ffi_call_plan_closure_alloc's function\n"
       "  alloc      a plan's alloc plus free; c_alloc is a closure's\n"
-      "  ffi_*      libffi's counterparts; avcall and ffcall are libffcall's";
+      "  prep_call  ffi_prep_cif, then ffi_call\n"
+      "  ffi_call, ffi_plan, ffi_clos, ffi_alloc, ffi_c_all   libffi's\n"
+      "  avcall, ffcall                                       libffcall's\n";
 
-static struct race
-race_row (struct job *job, const struct row *row)
+struct options
 {
-  struct race race = { .name = row->name, .subject = job };
-  prepare_job (job, row);
-  for (enum contestant c = 0; c < CONTESTANTS; c++)
-    race.loops[c] = loop_for (job, c);
-  run_race (&race, 21, 80e3);
-  return race;
+  const char *sets, *contestants, *peer, *csv;
+  bool every_row;
+};
+
+static struct options
+read_options (int argc, char **argv)
+{
+  static const struct option known[] = {
+    { "sets", required_argument, NULL, 's' },
+    { "contestants", required_argument, NULL, 'c' },
+    { "rows", no_argument, NULL, 'r' },
+    { "peer", required_argument, NULL, 'p' },
+    { "csv", required_argument, NULL, 'o' },
+    { "help", no_argument, NULL, 'h' },
+    { NULL, 0, NULL, 0 },
+  };
+  struct options options = { 0 };
+  for (int letter;
+       (letter = getopt_long (argc, argv, "s:c:rp:o:h", known, NULL)) != -1;)
+    switch (letter)
+      {
+      case 's':
+        options.sets = optarg;
+        break;
+      case 'c':
+        options.contestants = optarg;
+        break;
+      case 'r':
+        options.every_row = true;
+        break;
+      case 'p':
+        options.peer = optarg;
+        break;
+      case 'o':
+        options.csv = optarg;
+        break;
+      case 'h':
+        printf ("%s%s", usage, legend);
+        exit (0);
+      default:
+        die ("%s%s", usage, legend);
+      }
+  if (optind < argc)
+    die ("%s%s", usage, legend);
+  return options;
 }
 
-static void
-print_rows (const char *title, const struct race *rows,
-            const struct race *mean, columns shown)
+/* A null LIST has everything.  */
+static bool
+is_listed (const char *list, const char *name)
 {
-  print_heading (title, shown);
-  for (size_t i = 0; i < named_row_count; i++)
-    print_race (&rows[i], shown);
-  print_race (mean, shown);
+  if (!list)
+    return true;
+  for (size_t length; *list; list += length + (list[length] == ','))
+    {
+      length = strcspn (list, ",");
+      if (length == strlen (name) && !strncmp (list, name, length))
+        return true;
+    }
+  return false;
 }
 
-static FILE *
-open_csv (const char *path)
+static struct group
+new_group (const char *name, size_t most)
 {
-  FILE *csv = fopen (path, "w");
-  if (!csv)
-    die ("cannot write %s", path);
-  fputs ("section,row", csv);
-  for (int c = 0; c < CONTESTANTS; c++)
-    fprintf (csv, ",%s,%s_spread", contestant_names[c], contestant_names[c]);
-  fputc ('\n', csv);
-  return csv;
+  struct group group = { name, calloc (most, sizeof (struct race)), 0, false };
+  if (!group.races)
+    die ("out of memory");
+  return group;
 }
 
-static const struct job *
-find_job (const struct job *jobs, const char *name)
+static struct group
+race_set (const struct set *set)
 {
-  while (strcmp (jobs->row->name, name) != 0)
-    jobs++;
-  return jobs;
+  struct group group = new_group (set->name, set->count);
+  group.is_sample = set != sets;
+  for (; group.count < set->count; group.count++)
+    {
+      /* Its plans and closures are kept, so the next lie elsewhere.  */
+      struct job *job = aligned_alloc (_Alignof(struct job), sizeof *job);
+      if (!job)
+        die ("out of memory");
+      prepare_job (job, &set->rows[group.count]);
+
+      struct race *race = &group.races[group.count];
+      *race = (struct race){ .name = job->row->name, .subject = job };
+      for (enum contestant c = 0; c < CONTESTANTS; c++)
+        race->loops[c] = loop_for (job, c);
+      run_race (race, 15, 40e3);
+    }
+  return group;
+}
+
+static struct group
+race_shuffles (void)
+{
+  const struct set *headers = set_named ("headers");
+  const struct set *scalars = set_named ("scalars");
+  const struct set *structs = set_named ("structs");
+  struct group group = new_group ("shuffled", 4);
+  struct race *races = group.races;
+  *races++ = race_shuffled ("64 of headers, shuffled", headers, 64);
+  *races++ = race_shuffled ("4,096 of headers, shuffled", headers, 4096);
+  *races++ = race_shuffled ("scalars, shuffled", scalars, scalars->count);
+  *races++ = race_shuffled ("structs, shuffled", structs, structs->count);
+  group.count = (size_t)(races - group.races);
+  return group;
+}
+
+static const struct row *
+row_named (const char *name)
+{
+  const struct row *row = sets->rows;
+  while (strcmp (row->name, name) != 0)
+    row++;
+  return row;
+}
+
+static struct group
+race_threads (void)
+{
+  struct group group = new_group ("threads", 2);
+  group.races[group.count++]
+      = race_two_threads ("long (ptr, int, ptr), in two threads",
+                          row_named ("long (ptr, int, ptr)"));
+  group.races[group.count++] = race_two_threads (
+      "vec2 (vec2, vec2), in two threads", row_named ("vec2 (vec2, vec2)"));
+  return group;
+}
+
+static struct group
+race_sort (void)
+{
+  struct group group = new_group ("qsort", 1);
+  group.races[group.count++] = race_qsort ();
+  return group;
 }
 
 int
 run_benchmark (int argc, char **argv)
 {
-  if (argc < 2 || argc > 3)
-    die ("usage: bench CSV [LIBFFI]");
-  FILE *csv = open_csv (argv[1]);
-  setvbuf (stdout, NULL, _IOLBF, 0);
-  puts (legend);
-  if (argc == 3)
-    load_peer (argv[2]);
-  else
+  struct options options = read_options (argc, argv);
+  for (int c = 0; c < CONTESTANTS; c++)
+    left_out[c] = !is_listed (options.contestants, contestant_names[c]);
+  if (!options.contestants)
+    fputs (legend, stdout);
+  printf ("The random sets are from seed %u.\n", random_seed);
+  if (options.peer)
+    load_peer (options.peer);
+  else if (!left_out[PEER_PLAN])
     puts (
         "libffi's own plans are absent: set PEER to libffi.so 3.7 or later.");
 #ifndef HAVE_FFCALL
   puts ("libffcall is absent: install it and configure again.");
 #endif
   bool two_cores = pin_to_core (1);
+  if (!two_cores)
+    puts ("Two threads are not timed: there is one processor.");
   pin_to_core (0);
 
-  size_t count = named_row_count + RANDOM_ROWS;
-  struct job *jobs
-      = aligned_alloc (_Alignof(struct job), count * sizeof *jobs);
-  struct race *rows = calloc (count, sizeof *rows);
-  if (!jobs || !rows)
-    die ("out of memory");
-  for (size_t i = 0; i < count; i++)
-    {
-      bool named = i < named_row_count;
-      fprintf (stderr, "\rsignature %zu of %zu", i + 1, count);
-      rows[i] = race_row (&jobs[i], named ? &named_rows[i]
-                                          : &random_rows[i - named_row_count]);
-      write_csv (csv, named ? "named" : "random", &rows[i]);
-    }
-  fputc ('\n', stderr);
+  static struct group groups[16];
+  size_t count = 0;
+  for (const struct set *set = sets; set->name; set++)
+    if (is_listed (options.sets, set->name))
+      groups[count++] = race_set (set);
+  if (is_listed (options.sets, "shuffled"))
+    groups[count++] = race_shuffles ();
+  if (is_listed (options.sets, "threads") && two_cores)
+    groups[count++] = race_threads ();
+  if (is_listed (options.sets, "qsort"))
+    groups[count++] = race_sort ();
+  if (!count)
+    die ("%s%s", usage, legend);
 
-  char mean_name[64];
-  struct race mean = geometric_mean (rows + named_row_count, RANDOM_ROWS);
-  snprintf (mean_name, sizeof mean_name, "%d random, seed %u, geometric mean",
-            RANDOM_ROWS, random_seed);
-  mean.name = mean_name;
-  write_csv (csv, "mean", &mean);
-
-  print_rows ("Calls", rows, &mean, calls);
-  struct race others[] = {
-    race_shuffled ("64 plans, shuffled", 64),
-    race_shuffled ("4096 plans, shuffled", 4096),
-    two_cores ? race_two_threads (find_job (jobs, "long (ptr, int, ptr)"))
-              : (struct race){ .name = "two threads: only one processor" },
-  };
-  for (size_t i = 0; i < sizeof others / sizeof *others; i++)
-    {
-      print_race (&others[i], calls);
-      write_csv (csv, "workload", &others[i]);
-    }
-
-  print_rows ("Closures", rows, &mean, closures);
-  struct race sort = race_qsort ();
-  print_race (&sort, closures);
-  write_csv (csv, "workload", &sort);
-
-  print_rows ("Allocating and freeing", rows, &mean, allocation);
-  print_targets (rows, others, 2);
-  free (rows);
-  free (jobs);
-  return fclose (csv) != 0;
+  print_report (groups, count, options.every_row);
+  if (options.csv)
+    write_csv (options.csv, groups, count);
+  return fflush (stdout) != 0;
 }

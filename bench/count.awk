@@ -5,19 +5,6 @@ function mean(kind, who) {
   return exp(logs[kind, who] / rows)
 }
 
-function judge(kind, over, under, limit, at_least,    ratio) {
-  ratio = mean(kind, over) / mean(kind, under)
-  printf "  %s %5.2f %-6s", kind, ratio,
-    (at_least ? ratio >= limit : ratio <= limit) ? "met" : "MISSED"
-}
-
-function verdict(over, under, limit, at_least) {
-  printf "%-8s / %-7s %s %d", over, under, at_least ? ">=" : "<=", limit
-  judge("whole", over, under, limit, at_least)
-  judge("added", over, under, limit, at_least)
-  print ""
-}
-
 function record(who, count) {
   logs["whole", who] += log(count)
   if (who == "direct")
@@ -27,7 +14,8 @@ function record(who, count) {
 }
 
 BEGIN {
-  contestants = split("direct stub plan exported ffi_call closure ffi_clos", name)
+  contestants = split("direct stub plan exported ffi_call one_shot interned" \
+    " prep_call closure ffi_clos", name)
 }
 
 !/^Trace/ { next }
@@ -52,14 +40,11 @@ END {
     print "the log holds " rows " rows, not " expected_rows
     exit 1
   }
-  print "Instructions per call: geometric mean of " rows " random rows"
+  print "Instructions per call: geometric mean of " rows " rows of the header mix"
   print "  whole  with the loop and the callee"
   print "  added  beyond the same row's direct call"
   printf "%-9s %6s %6s\n", "", "whole", "added"
   for (i = 1; i <= contestants; i++)
     printf "%-9s %6.1f %6.1f\n", name[i], mean("whole", name[i]),
       (i > 1 ? mean("added", name[i]) : 0)
-  verdict("ffi_call", "plan", 8, 1)
-  verdict("ffi_clos", "closure", 4, 1)
-  verdict("plan", "stub", 2, 0)
 }

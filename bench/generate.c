@@ -2,6 +2,7 @@
 
      generate callees|callers SEED  */
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -76,6 +77,7 @@ struct signature
 {
   const struct type *result, *args[MOST_ARGS];
   unsigned id, nargs, fixed;
+  bool ms_abi, with_ffcall;
 };
 
 static const struct type *
@@ -90,7 +92,7 @@ type_of (char letter)
 static struct signature
 parse (const char *letters)
 {
-  struct signature s = { .result = type_of (*letters) };
+  struct signature s = { .result = type_of (*letters), .with_ffcall = true };
   while (*++letters)
     if (*letters == '.')
       s.fixed = s.nargs;
@@ -121,18 +123,125 @@ random_type (bool result)
   return &types[pick (weights, COUNT_OF (types))];
 }
 
-static struct signature
-random_signature (void)
+static const struct type *
+random_scalar (bool result)
 {
-  struct signature s = { .result = random_type (true) };
+  for (;;)
+    {
+      const struct type *type = random_type (result);
+      if (islower (type->letter))
+        return type;
+    }
+}
+
+static const struct type *
+random_among (const char *letters)
+{
+  return type_of (letters[(size_t)lrand48 () % strlen (letters)]);
+}
+
+static struct signature
+random_scalars (unsigned nargs)
+{
+  struct signature s
+      = { .result = random_scalar (true), .nargs = nargs, .fixed = nargs };
+  for (unsigned i = 0; i < nargs; i++)
+    s.args[i] = random_scalar (false);
+  return s;
+}
+
+/* Each of these makes its set's Nth row.  */
+
+static struct signature
+named_row (unsigned n)
+{
+  return parse (named[n]);
+}
+
+static struct signature
+headers_row (unsigned n)
+{
+  (void)n;
+  struct signature s = { .result = random_type (true), .with_ffcall = true };
   s.nargs = s.fixed = (unsigned)pick (arities, COUNT_OF (arities));
   for (unsigned i = 0; i < s.nargs; i++)
     s.args[i] = random_type (false);
   return s;
 }
 
+static struct signature
+scalars_row (unsigned n)
+{
+  return random_scalars (1 + n % 11);
+}
+
+/* One to four arguments.  The result or one of them is a small struct, and
+   each of the others is with a chance of one in three.  */
+static struct signature
+structs_row (unsigned n)
+{
+  struct signature s = random_scalars (1 + n % 4);
+  unsigned certain = (unsigned)lrand48 () % (s.nargs + 1);
+  for (unsigned i = 0; i <= s.nargs; i++)
+    if (i == certain || lrand48 () % 3 == 0)
+      *(i < s.nargs ? &s.args[i] : &s.result) = random_among (SMALL_STRUCTS);
+  return s;
+}
+
+/* Three in four have 7 to 16 scalars, more than six of them integers or
+   pointers.  The fourth has a few scalars and a struct of 24 to 64 bytes.  */
+static struct signature
+stack_row (unsigned n)
+{
+  if (n % 4 == 0)
+    {
+      struct signature s = random_scalars (1 + n / 4 % 4);
+      s.args[lrand48 () % s.nargs] = random_among (MEDIUM_STRUCTS);
+      return s;
+    }
+  for (;;)
+    {
+      struct signature s = random_scalars (7 + (n - n / 4) % 10);
+      unsigned integers = 0;
+      for (unsigned i = 0; i < s.nargs; i++)
+        integers += !strchr ("df", s.args[i]->letter);
+      if (integers > 6)
+        return s;
+    }
+}
+
+/* Half as in the headers, and a quarter each of scalars and of structs.  */
+static struct signature
+ms_abi_row (unsigned n)
+{
+  struct signature s = n % 2   ? headers_row (n)
+                       : n % 4 ? scalars_row (n / 4)
+                               : structs_row (n / 4);
+  s.ms_abi = true;
+  s.with_ffcall = false;
+  return s;
+}
+
+#define MOST_ROWS 256
+
+static const struct
+{
+  const char *name;
+  struct signature (*row) (unsigned n);
+  unsigned count;
+  const char *condition;
+} sets[] = {
+  { "named", named_row, COUNT_OF (named), "1" },
+  { "headers", headers_row, 256, "1" },
+  { "scalars", scalars_row, 66, "1" },
+  { "structs", structs_row, 64, "1" },
+  { "stack", stack_row, 40, "1" },
+  { "ms_abi", ms_abi_row, 64, "defined HAVE_MS_ABI" },
+};
+
 /* Prints TEXT with its codes replaced: for TYPE, $T its C type, $N its name,
-   $F its ffi_type and $A libffcall's name; $I is INDEX and $R the row.  */
+   $F its ffi_type and $A libffcall's name; $I is INDEX, $R the row and $C its
+   convention.  */
 static void
 expand (const struct signature *s, const struct type *type, unsigned index,
         const char *text)
@@ -142,6 +251,8 @@ expand (const struct signature *s, const struct type *type, unsigned index,
       putchar (*text);
     else if (*++text == 'I' || *text == 'R')
       printf ("%u", *text == 'I' ? index : s->id);
+    else if (*text == 'C')
+      fputs (s->ms_abi ? "__attribute__ ((ms_abi)) " : "", stdout);
     else
       fputs (*text == 'T'   ? type->c_type
              : *text == 'N' ? type->name
@@ -196,7 +307,7 @@ suits_ffcall (const struct signature *s)
   for (unsigned i = 0; i < s->nargs; i++)
     if (!*s->args[i]->ffcall)
       return false;
-  return *s->result->ffcall;
+  return s->with_ffcall && *s->result->ffcall;
 }
 
 /* libffcall's macros take the C type for pointers and structs.  */
@@ -229,7 +340,7 @@ emit_ffcall_handler (const struct signature *s)
 static void
 emit_callees (const struct signature *s)
 {
-  emit (s, "$T callee$R ");
+  emit (s, "$T $Ccallee$R ");
   emit_parameters (s);
   emit (s, BEGIN_FOLD);
   if (s->fixed < s->nargs)
@@ -278,7 +389,7 @@ emit_avcall (const struct signature *s)
 static void
 emit_callers (const struct signature *s)
 {
-  emit (s, "typedef $T type$R ");
+  emit (s, "typedef $T $Ctype$R ");
   emit_parameters (s);
   emit (s, ";\ntype$R callee$R;\n");
   emit (s, "void handler$R (ffi_cif *, void *, void **, void *);\n");
@@ -306,15 +417,16 @@ emit_callers (const struct signature *s)
 static void
 emit_table (const char *name, const struct signature *rows, size_t count)
 {
-  printf ("const struct row %s_rows[] = {\n", name);
+  printf ("static const struct row %s_rows[] = {\n", name);
   for (const struct signature *s = rows; s < rows + count; s++)
     {
       emit (s, "{ \"$N (");
-      emit_args (s, 0, s->nargs > 6 ? 3 : s->fixed, "$N", ", ");
-      if (s->nargs > 6)
+      emit_args (s, 0, s->nargs > 11 ? 3 : s->fixed, "$N", ", ");
+      if (s->nargs > 11)
         printf (" and %u more", s->nargs - 3);
       emit (s, s->fixed < s->nargs ? ", ...)" : ")");
-      emit (s, "\", &$F, args$R, ");
+      emit (s, s->ms_abi ? "\", FFI_GNUW64" : "\", FFI_DEFAULT_ABI");
+      emit (s, ", &$F, args$R, ");
       printf ("%u, %u, ", s->nargs, s->fixed);
       emit (s,
             "avalue$R, (function *)callee$R, stub$R, direct$R, handler$R,\n");
@@ -340,20 +452,30 @@ main (int argc, char **argv)
 
   puts ("#include \"row.h\"\n#include <stdarg.h>\n#ifdef HAVE_FFCALL\n"
         "#include <avcall.h>\n#include <callback.h>\n#endif");
-  static struct signature rows[COUNT_OF (named) + RANDOM_ROWS];
-  for (unsigned i = 0; i < COUNT_OF (rows); i++)
+  static struct signature rows[MOST_ROWS];
+  unsigned id = 0;
+  for (size_t set = 0; set < COUNT_OF (sets); set++)
     {
-      rows[i] = i < COUNT_OF (named) ? parse (named[i]) : random_signature ();
-      rows[i].id = i;
-      (callers ? emit_callers : emit_callees) (&rows[i]);
+      printf ("#if %s\n", sets[set].condition);
+      for (unsigned i = 0; i < sets[set].count; i++)
+        {
+          rows[i] = sets[set].row (i);
+          rows[i].id = id++;
+          (callers ? emit_callers : emit_callees) (&rows[i]);
+        }
+      if (callers)
+        emit_table (sets[set].name, rows, sets[set].count);
+      puts ("#endif");
     }
 
   if (callers)
     {
-      emit_table ("named", rows, COUNT_OF (named));
-      emit_table ("random", rows + COUNT_OF (named), RANDOM_ROWS);
-      printf ("const size_t named_row_count = %zu;\n", COUNT_OF (named));
-      printf ("const unsigned random_seed = %ld;\n", seed);
+      puts ("const struct set sets[] = {");
+      for (size_t set = 0; set < COUNT_OF (sets); set++)
+        printf ("#if %s\n{ \"%s\", %s_rows, %u },\n#endif\n",
+                sets[set].condition, sets[set].name, sets[set].name,
+                sets[set].count);
+      printf ("{ 0 } };\nconst unsigned random_seed = %ld;\n", seed);
     }
   return fflush (stdout) != 0;
 }

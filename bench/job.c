@@ -15,6 +15,10 @@ const char *const contestant_names[CONTESTANTS] = {
   [FFI_CALL] = "ffi_call",
   [PEER_PLAN] = "ffi_plan",
   [AVCALL] = "avcall",
+  [ONE_SHOT] = "one_shot",
+  [INTERNED] = "interned",
+  [PREP_AND_CALL] = "prep_call",
+  [FALLBACK] = "fallback",
   [PLAN_ALLOC] = "alloc",
   [PEER_ALLOC] = "ffi_alloc",
   [PLAN_CLOSURE] = "closure",
@@ -36,6 +40,23 @@ ffi_type vec3_type
     = STRUCT (&ffi_type_float, &ffi_type_float, &ffi_type_float);
 ffi_type tagged_type = STRUCT (&ffi_type_slong, &ffi_type_double);
 ffi_type rgb_type = STRUCT (&ffi_type_uchar, &ffi_type_uchar, &ffi_type_uchar);
+ffi_type point_type = STRUCT (&ffi_type_sint, &ffi_type_sint);
+ffi_type rect_type
+    = STRUCT (&ffi_type_sint, &ffi_type_sint, &ffi_type_sint, &ffi_type_sint);
+ffi_type triple_type = STRUCT (&ffi_type_sint, &ffi_type_sint, &ffi_type_sint);
+ffi_type vec2f_type = STRUCT (&ffi_type_float, &ffi_type_float);
+ffi_type box_type = STRUCT (&vec2f_type, &vec2f_type);
+ffi_type slice_type = STRUCT (&ffi_type_pointer, &ffi_type_uint);
+ffi_type rgba_type = STRUCT (&ffi_type_uchar, &ffi_type_uchar, &ffi_type_uchar,
+                             &ffi_type_uchar);
+ffi_type weight_type = STRUCT (&ffi_type_double, &ffi_type_sint);
+ffi_type sample_type = STRUCT (&ffi_type_sint, &ffi_type_float);
+ffi_type handle_type = STRUCT (&ffi_type_pointer);
+ffi_type date_type
+    = STRUCT (&ffi_type_sshort, &ffi_type_sshort, &ffi_type_sshort);
+ffi_type bytes24_type
+    = STRUCT (&ffi_type_slong, &ffi_type_slong, &ffi_type_slong);
+ffi_type frame_type = STRUCT (&vec2_type, &vec2_type);
 ffi_type bytes64_type = STRUCT (EIGHT (&ffi_type_slong));
 static ffi_type bytes512_type = STRUCT (EIGHT (&bytes64_type));
 ffi_type bytes4k_type = STRUCT (EIGHT (&bytes512_type));
@@ -53,6 +74,15 @@ die (const char *format, ...)
   va_end (args);
   fputc ('\n', stderr);
   exit (1);
+}
+
+const struct set *
+set_named (const char *name)
+{
+  for (const struct set *set = sets; set->name; set++)
+    if (!strcmp (set->name, name))
+      return set;
+  return NULL;
 }
 
 void
@@ -88,20 +118,24 @@ CALL_LOOP (loop_plan, job->plan, ffi_call_plan_invoke)
 CALL_LOOP (loop_exported, job->plan, exported_invoke)
 CALL_LOOP (loop_ffi_call, &job->cif, ffi_call)
 CALL_LOOP (loop_peer_plan, job->peer_plan, peer.invoke)
+CALL_LOOP (loop_one_shot, &job->cif, ffi_call_plan_call)
+CALL_LOOP (loop_interned, (void *)job->row, intern_and_invoke)
+CALL_LOOP (loop_prep_and_call, (void *)job->row, prep_and_call)
+CALL_LOOP (loop_fallback, job->fallback_plan, ffi_call_plan_invoke)
 
-/* Some releases of libffi overwrite the pointers to large structs.  */
-static void
-loop_ffi_call_restoring (void *subject, size_t times)
-{
-  struct job *job = subject;
-  void *avalue[MOST_ARGS];
-  while (times--)
-    {
-      for (unsigned i = 0; i < job->cif.nargs; i++)
-        ((void *volatile *)avalue)[i] = job->avalue[i];
-      ffi_call (&job->cif, job->row->callee, job->result, avalue);
-    }
-}
+/* Some releases of libffi overwrite the pointers to structs that they copy. */
+#define RESTORING_LOOP(name, plan_of_job, call)                               \
+  static void name (void *subject, size_t times)                              \
+  {                                                                           \
+    struct job *job = subject;                                                \
+    void *avalue[MOST_ARGS];                                                  \
+    while (times--)                                                           \
+      call (plan_of_job, job->row->callee, job->result,                       \
+            restored (avalue, job->avalue, job->cif.nargs));                  \
+  }
+
+RESTORING_LOOP (loop_ffi_call_restoring, &job->cif, ffi_call)
+RESTORING_LOOP (loop_prep_and_call_restoring, job->row, prep_and_call)
 
 #define CALLER_LOOP(name, caller, fn)                                         \
   static void name (void *subject, size_t times)                              \
@@ -163,9 +197,14 @@ loop_for (const struct job *job, enum contestant contestant)
     [PLAN] = loop_plan,
     [EXPORTED] = loop_exported,
     [FFI_CALL]
-    = job->has_large_struct ? loop_ffi_call_restoring : loop_ffi_call,
+    = job->has_copied_struct ? loop_ffi_call_restoring : loop_ffi_call,
     [PEER_PLAN] = job->peer_plan ? loop_peer_plan : NULL,
     [AVCALL] = job->row->avcall ? loop_avcall : NULL,
+    [ONE_SHOT] = loop_one_shot,
+    [INTERNED] = loop_interned,
+    [PREP_AND_CALL] = job->has_copied_struct ? loop_prep_and_call_restoring
+                                             : loop_prep_and_call,
+    [FALLBACK] = loop_fallback,
     [PLAN_ALLOC] = loop_plan_alloc,
     [PEER_ALLOC] = job->peer_plan ? loop_peer_alloc : NULL,
     [PLAN_CLOSURE] = loop_plan_closure,
@@ -181,25 +220,33 @@ void
 prepare_plans (struct job *job, const struct row *row)
 {
   *job = (struct job){ .row = row };
-  ffi_status status
-      = row->fixed_args < row->nargs
-            ? ffi_prep_cif_var (&job->cif, FFI_DEFAULT_ABI, row->fixed_args,
-                                row->nargs, row->result, row->args)
-            : ffi_prep_cif (&job->cif, FFI_DEFAULT_ABI, row->nargs,
-                            row->result, row->args);
-  job->plan = status == FFI_OK ? ffi_call_plan_alloc (&job->cif) : NULL;
-  if (!job->plan)
+  job->plan = prep_row (&job->cif, row) == FFI_OK
+                  ? ffi_call_plan_alloc (&job->cif)
+                  : NULL;
+
+  /* Under an ABI that no back end knows, any signature gets the plan that a
+     target without a back end would make.  */
+  job->fallback_cif = job->cif;
+  job->fallback_cif.abi = FFI_LAST_ABI;
+  job->fallback_plan
+      = job->plan ? ffi_call_plan_alloc (&job->fallback_cif) : NULL;
+  job->fallback_cif.abi = row->abi;
+  if (!job->fallback_plan
+      || ffi_call_plan_get_kind (job->fallback_plan) != FFI_CALL_PLAN_FALLBACK)
     die ("%s: no plan", row->name);
+
   if (peer.alloc
-      && peer.prep_cif (&job->peer_cif, FFI_DEFAULT_ABI, row->nargs,
-                        row->result, row->args)
+      && peer.prep_cif (&job->peer_cif, row->abi, row->nargs, row->result,
+                        row->args)
              == FFI_OK)
     job->peer_plan = peer.alloc (&job->peer_cif);
 
   for (unsigned i = 0; i < row->nargs; i++)
     {
       job->avalue[i] = row->avalue[i];
-      job->has_large_struct |= row->args[i]->size > 16;
+      job->has_copied_struct |= row->args[i]->size > 16
+                                || (row->abi != FFI_DEFAULT_ABI
+                                    && row->args[i]->type == FFI_TYPE_STRUCT);
     }
 }
 
@@ -226,34 +273,59 @@ run_once (struct job *job, loop *run)
     memcpy (job->result, &sink, sizeof sink);
 }
 
+/* Padding does not count.  */
 static bool
-same_result (const ffi_type *type, const void *a, const void *b)
+same_result (const ffi_type *type, const char *a, const char *b)
 {
   if (type == &ffi_type_longdouble)
     return *(const long double *)a == *(const long double *)b;
-  return !memcmp (a, b, type == &ffi_type_void ? sizeof sink : type->size);
+  if (type->type != FFI_TYPE_STRUCT)
+    return !memcmp (a, b, type == &ffi_type_void ? sizeof sink : type->size);
+
+  size_t offset = 0;
+  for (ffi_type **member = type->elements; *member; member++)
+    {
+      offset += -offset % (*member)->alignment;
+      if (!same_result (*member, a + offset, b + offset))
+        return false;
+      offset += (*member)->size;
+    }
+  return true;
+}
+
+static bool
+agrees (struct job *job, enum contestant contestant, const char *expected)
+{
+  loop *run = loop_for (job, contestant);
+  if (!run)
+    return true;
+  run_once (job, run);
+  if (same_result (job->row->result, job->result, expected))
+    return true;
+  fprintf (stderr, "%s: %s gives a wrong result\n", job->row->name,
+           contestant_names[contestant]);
+  return false;
 }
 
 void
 prepare_job (struct job *job, const struct row *row)
 {
-  static const enum contestant checked[]
-      = { STUB,   PLAN,         EXPORTED,       FFI_CALL,      PEER_PLAN,
-          AVCALL, PLAN_CLOSURE, LIBFFI_CLOSURE, FFCALL_CLOSURE };
+  static const enum contestant must_agree[]
+      = { STUB, PLAN, EXPORTED, ONE_SHOT, INTERNED, PLAN_CLOSURE };
+  /* libffi misplaces a few signatures, which are timed all the same.  */
+  static const enum contestant may_differ[]
+      = { FFI_CALL, PEER_PLAN,      PREP_AND_CALL, FALLBACK,
+          AVCALL,   LIBFFI_CLOSURE, FFCALL_CLOSURE };
 
   prepare_plans (job, row);
   prepare_closures (job);
 
   run_once (job, loop_direct);
   struct job expected = *job;
-  for (size_t i = 0; i < sizeof checked / sizeof *checked; i++)
-    {
-      loop *run = loop_for (job, checked[i]);
-      if (!run)
-        continue;
-      run_once (job, run);
-      if (!same_result (row->result, job->result, expected.result))
-        die ("%s: %s gives a wrong result", row->name,
-             contestant_names[checked[i]]);
-    }
+  for (size_t i = 0; i < COUNT_OF (must_agree); i++)
+    if (!agrees (job, must_agree[i], expected.result)
+        && ffi_call_plan_get_kind (job->plan) != FFI_CALL_PLAN_FALLBACK)
+      exit (1);
+  for (size_t i = 0; i < COUNT_OF (may_differ); i++)
+    agrees (job, may_differ[i], expected.result);
 }

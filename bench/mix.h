@@ -3,7 +3,6 @@
 #ifndef BENCH_MIX_H
 #define BENCH_MIX_H
 
-#define RANDOM_ROWS 256
 #define MOST_ARGS 32
 
 /* X (letter, name, C type, ffi_type, libffcall's name, uses as an argument,
@@ -25,8 +24,25 @@
   X ('F', vec3, struct vec3, vec3_type, "", 0, 0)                             \
   X ('M', tagged, struct tagged, tagged_type, "", 0, 0)                       \
   X ('C', rgb, struct rgb, rgb_type, "", 0, 0)                                \
+  X ('Q', point, struct point, point_type, "", 0, 0)                          \
+  X ('R', rect, struct rect, rect_type, "", 0, 0)                             \
+  X ('T', triple, struct triple, triple_type, "", 0, 0)                       \
+  X ('W', vec2f, struct vec2f, vec2f_type, "", 0, 0)                          \
+  X ('X', box, struct box, box_type, "", 0, 0)                                \
+  X ('S', slice, struct slice, slice_type, "", 0, 0)                          \
+  X ('A', rgba, struct rgba, rgba_type, "", 0, 0)                             \
+  X ('G', weight, struct weight, weight_type, "", 0, 0)                       \
+  X ('E', sample, struct sample, sample_type, "", 0, 0)                       \
+  X ('H', handle, struct handle, handle_type, "", 0, 0)                       \
+  X ('D', date, struct date, date_type, "", 0, 0)                             \
+  X ('Y', bytes24, struct bytes24, bytes24_type, "", 0, 0)                    \
+  X ('Z', frame, struct frame, frame_type, "", 0, 0)                          \
   X ('B', bytes64, struct bytes64, bytes64_type, "struct", 0, 0)              \
   X ('K', bytes4k, struct bytes4k, bytes4k_type, "", 0, 0)                    \
   X ('v', void, void, ffi_type_void, "void", 0, 1327)
+
+/* By their letters: structs of up to 16 bytes, and of 24 to 64.  */
+#define SMALL_STRUCTS "PVFMCQRTWXSAGEHD"
+#define MEDIUM_STRUCTS "YZB"
 
 #endif

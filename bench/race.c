@@ -1,12 +1,13 @@
-/* Times contestants side by side, and reports the times.  */
+/* Times contestants side by side.  */
 
 #include "race.h"
-#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <time.h>
 
 #define MOST_ROUNDS 31
+
+bool left_out[CONTESTANTS];
 
 bool
 pin_to_core (int n)
@@ -69,7 +70,7 @@ run_race (struct race *race, int rounds, double sample_ns)
   double samples[CONTESTANTS][MOST_ROUNDS];
 
   for (int c = 0; c < CONTESTANTS; c++)
-    times[c] = race->loops[c]
+    times[c] = race->loops[c] && !left_out[c]
                    ? calibrate (race->loops[c], race->subject, sample_ns)
                    : 0;
   for (int round = 0; round < rounds; round++)
@@ -87,65 +88,4 @@ run_race (struct race *race, int rounds, double sample_ns)
         race->spread[c]
             = (sorted[3 * rounds / 4] - sorted[rounds / 4]) / race->ns[c];
       }
-}
-
-#define NAME_WIDTH 42
-
-void
-print_heading (const char *title, columns shown)
-{
-  printf ("\n%-*s", NAME_WIDTH, title);
-  for (; *shown != CONTESTANTS; shown++)
-    printf (" %9s", contestant_names[*shown]);
-  printf (" %6s\n", "spread");
-}
-
-void
-print_race (const struct race *race, columns shown)
-{
-  double widest = 0;
-  printf ("%-*s", NAME_WIDTH, race->name);
-  for (; *shown != CONTESTANTS; shown++)
-    {
-      if (race->ns[*shown] > 0)
-        printf (" %9.2f", race->ns[*shown]);
-      else
-        printf (" %9s", "-");
-      widest = fmax (widest, race->spread[*shown]);
-    }
-  printf (" %5.0f%%\n", 100 * widest);
-}
-
-void
-write_csv (FILE *csv, const char *section, const struct race *race)
-{
-  fprintf (csv, "%s,\"%s\"", section, race->name);
-  for (int c = 0; c < CONTESTANTS; c++)
-    if (race->ns[c] > 0)
-      fprintf (csv, ",%.3f,%.3f", race->ns[c], race->spread[c]);
-    else
-      fputs (",,", csv);
-  fputc ('\n', csv);
-}
-
-struct race
-geometric_mean (const struct race *races, size_t count)
-{
-  struct race mean = { .name = "geometric mean" };
-  for (int c = 0; c < CONTESTANTS; c++)
-    {
-      double ran = 0;
-      double logs = 0;
-      double spreads = 0;
-      for (const struct race *race = races; race < races + count; race++)
-        if (race->ns[c] > 0)
-          {
-            ran++;
-            logs += log (race->ns[c]);
-            spreads += race->spread[c];
-          }
-      mean.ns[c] = ran > 0 ? exp (logs / ran) : 0;
-      mean.spread[c] = ran > 0 ? spreads / ran : 0;
-    }
-  return mean;
 }

@@ -9,6 +9,10 @@
 #include <callback.h>
 #endif
 
+#if defined __x86_64__ && !defined _WIN32
+#define HAVE_MS_ABI
+#endif
+
 typedef void function (void);
 typedef void invoker (void *plan, function *fn, void *rvalue, void **avalue);
 typedef void caller (function *fn, void *rvalue, size_t calls);
@@ -16,6 +20,7 @@ typedef void caller (function *fn, void *rvalue, size_t calls);
 struct row
 {
   const char *name;
+  ffi_abi abi;
   ffi_type *result;
   ffi_type **args;
   unsigned nargs;
@@ -32,9 +37,16 @@ struct row
   function *ffcall_handler;
 };
 
-extern const struct row named_rows[];
-extern const size_t named_row_count;
-extern const struct row random_rows[RANDOM_ROWS];
+struct set
+{
+  const char *name;
+  const struct row *rows;
+  size_t count;
+};
+
+/* The first is a chosen list, and the others are random.  A null name ends
+   them.  */
+extern const struct set sets[];
 extern const unsigned random_seed;
 
 /* The comparator that qsort gets, in each contestant's form.  */

@@ -17,6 +17,7 @@ struct site
   void *peer_plan;
   invoker *stub;
   ffi_cif *cif;
+  const struct row *row;
   function *fn;
   void **avalue;
 };
@@ -48,20 +49,25 @@ SHUFFLED_LOOP (shuffle_plan, ffi_call_plan_invoke, plan)
 SHUFFLED_LOOP (shuffle_exported, exported_invoke, plan)
 SHUFFLED_LOOP (shuffle_ffi_call, ffi_call, cif)
 SHUFFLED_LOOP (shuffle_peer_plan, peer.invoke, peer_plan)
+SHUFFLED_LOOP (shuffle_one_shot, ffi_call_plan_call, cif)
+SHUFFLED_LOOP (shuffle_interned, intern_and_invoke, row)
+SHUFFLED_LOOP (shuffle_prep_and_call, prep_and_call, row)
 
 struct race
-race_shuffled (const char *name, size_t plans)
+race_shuffled (const char *name, const struct set *set, size_t plans)
 {
   static struct shuffle shuffle;
   static struct job jobs[MOST_PLANS];
   for (size_t i = 0; i < plans; i++)
     {
-      const struct row *row = &random_rows[i % RANDOM_ROWS];
+      const struct row *row = &set->rows[i % set->count];
       struct job *job = &jobs[i];
       prepare_plans (job, row);
+      if (job->has_copied_struct)
+        die ("%s: libffi would overwrite its avalue", row->name);
       shuffle.sites[i]
-          = (struct site){ job->plan, job->peer_plan, row->stub,
-                           &job->cif, row->callee,    row->avalue };
+          = (struct site){ job->plan, job->peer_plan, row->stub,  &job->cif,
+                           row,       row->callee,    row->avalue };
     }
   srand48 (random_seed);
   for (size_t i = 0; i < ORDER_LENGTH; i++)
@@ -74,9 +80,12 @@ race_shuffled (const char *name, size_t plans)
                [PLAN] = shuffle_plan,
                [EXPORTED] = shuffle_exported,
                [FFI_CALL] = shuffle_ffi_call,
+               [ONE_SHOT] = shuffle_one_shot,
+               [INTERNED] = shuffle_interned,
+               [PREP_AND_CALL] = shuffle_prep_and_call,
                [PEER_PLAN] = peer.invoke ? shuffle_peer_plan : NULL },
   };
-  run_race (&race, 21, 4e6);
+  run_race (&race, 15, 2e6);
   return race;
 }
 
@@ -121,28 +130,35 @@ THREADED_LOOP (threads_plan, PLAN)
 THREADED_LOOP (threads_exported, EXPORTED)
 THREADED_LOOP (threads_ffi_call, FFI_CALL)
 THREADED_LOOP (threads_peer_plan, PEER_PLAN)
+THREADED_LOOP (threads_one_shot, ONE_SHOT)
+THREADED_LOOP (threads_interned, INTERNED)
+THREADED_LOOP (threads_prep_and_call, PREP_AND_CALL)
 
 struct race
-race_two_threads (const struct job *job)
+race_two_threads (const char *name, const struct row *row)
 {
-  struct job own = *job;
+  struct job own;
+  prepare_plans (&own, row);
   struct race race = {
-    .name = "two threads on one plan",
+    .name = name,
     .loops = { [STUB] = threads_stub,
                [PLAN] = threads_plan,
                [EXPORTED] = threads_exported,
                [FFI_CALL] = threads_ffi_call,
+               [ONE_SHOT] = threads_one_shot,
+               [INTERNED] = threads_interned,
+               [PREP_AND_CALL] = threads_prep_and_call,
                [PEER_PLAN] = peer.invoke ? threads_peer_plan : NULL },
   };
   race.subject = &own;
-  run_race (&race, 5, 40e6);
+  run_race (&race, 5, 10e6);
   race.subject = NULL;
   return race;
 }
 
-/* qsort of a million ints.  */
+/* qsort of 100,000 ints.  */
 
-#define SORTED_INTS 1000000
+#define SORTED_INTS 100000
 
 typedef int comparator (const void *, const void *);
 
@@ -182,7 +198,8 @@ race_qsort (void)
   static struct sort sort;
   static ffi_type *args[] = { &ffi_type_pointer, &ffi_type_pointer };
   static const struct row row = {
-    .name = "qsort of a million ints, per int",
+    .name = "qsort of 100,000 ints, per int",
+    .abi = FFI_DEFAULT_ABI,
     .result = &ffi_type_sint,
     .args = args,
     .nargs = 2,
