@@ -10,8 +10,11 @@ AM_CONDITIONAL([APPLE], [test "$apple" = yes])
 AS_IF([test "$windows" = yes],
  [AS_IF([test "$with_lua" = yes],
     [AC_MSG_ERROR([the Lua module is not available on Windows])])
-  with_lua=no
-  AC_CONFIG_COMMANDS_PRE([AC_MSG_NOTICE([leaving out, on Windows:
+  with_lua=no])
+
+dnl Said last, where it is seen.
+AC_CONFIG_COMMANDS_PRE([AS_IF([test "$windows" = yes],
+  [AC_MSG_NOTICE([leaving out, on Windows:
   the declarations library and the Lua module, which lack its bit-field rules;
   the ffi-plan command, which needs Linux's loader])])])
 ])
