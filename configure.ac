@@ -17,31 +17,7 @@ PKG_CHECK_MODULES([FFI], [libffi >= 3.4])
 
 AC_SUBST([WARN_CFLAGS], ["-Wall -Wextra -Wconversion"])
 
-dnl FFIPLAN_IF_TARGET(CONDITION, ACTION) asks the compiler, since flags such as
-dnl -m32 change the target without changing the host's name.
-AC_DEFUN([FFIPLAN_IF_TARGET],
-  [AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
-#if !($1)
-#error another target
-#endif
-]])], [$2])])
-
-AC_ARG_ENABLE([native],
-  [AS_HELP_STRING([--disable-native],
-    [build the fallback alone: ffi_call makes every call])])
-
-AC_MSG_CHECKING([for a back end])
-BACKEND=none
-AS_IF([test "$enable_native" != no],
-  [FFIPLAN_IF_TARGET([__linux__ && __x86_64__ && __LP64__],
-     [BACKEND=x86_64])
-   FFIPLAN_IF_TARGET([__linux__ && __AARCH64EL__ && __LP64__],
-     [BACKEND=aarch64])])
-AC_MSG_RESULT([$BACKEND])
-AC_SUBST([BACKEND])
-AM_CONDITIONAL([BACKEND_NONE], [test "$BACKEND" = none])
-AM_CONDITIONAL([BACKEND_X86_64], [test "$BACKEND" = x86_64])
-AM_CONDITIONAL([BACKEND_AARCH64], [test "$BACKEND" = aarch64])
+FFIPLAN_BACKEND
 
 dnl One object without landing pads turns them off for the whole process.
 FFIPLAN_IF_TARGET([__linux__ && (__x86_64__ || __i686__)],

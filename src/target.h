@@ -25,6 +25,19 @@
 #define FFIPLAN_APPLE_ARM64 1
 #endif
 
+/* Android's x86-64 ABI has an IEEE quad in place of the x87's format.  */
+#if defined FFIPLAN_X86_64 && __LDBL_MANT_DIG__ == 113
+#define FFIPLAN_SYSV_QUAD 1
+#else
+#define FFIPLAN_SYSV_QUAD 0
+#endif
+
+#if defined __GNUC__ && !defined _WIN32 && !defined __CYGWIN__
+#define FFIPLAN_HIDDEN __attribute__ ((visibility ("hidden")))
+#else
+#define FFIPLAN_HIDDEN
+#endif
+
 /* libffi hands a Go closure over in a register: on AArch64 in x18, which some
    systems reserve.  */
 #if defined FFIPLAN_X86_64                                                    \

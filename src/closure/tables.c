@@ -58,7 +58,7 @@ ffiplan_fresh_slot (void)
     return NULL;
   size_t index = trampolines_used++;
   ffi_call_plan_closure *closure = table_slots (newest_table) + index;
-  closure->code = newest_table + index * TRAMPOLINE_BYTES;
+  closure->code = newest_table + (index + 1) * TRAMPOLINE_BYTES;
   closure->entry = ffiplan_closure_trap;
   return closure;
 }

@@ -1,8 +1,6 @@
 /* The move list as text.  */
 
-#include "backend.h"
-#include "plan/plan.h"
-#include <inttypes.h>
+#include "abi/abi.h"
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -13,8 +11,19 @@ struct text
   size_t length;
 };
 
-__attribute__ ((format (printf, 2, 3))) static void
-append (struct text *text, const char *format, ...)
+static struct text
+empty_text (char *buf, size_t size)
+{
+  if (buf && size)
+    buf[0] = '\0';
+  return (struct text){ buf, buf ? size : 0, 0 };
+}
+
+#ifdef __GNUC__
+__attribute__ ((format (printf, 2, 3)))
+#endif
+static void
+print (struct text *text, const char *format, ...)
 {
   size_t room = text->length < text->size ? text->size - text->length : 0;
   va_list args;
@@ -26,108 +35,130 @@ append (struct text *text, const char *format, ...)
 }
 
 static void
-append_op (struct text *text, unsigned op)
+print_op (struct text *text, const struct abi *abi, unsigned op)
 {
-#define OP_NAME(name, bytes) #name,
-  static const char names[][8] = { FOR_EACH_OP (OP_NAME) };
-  if (op_bank (op) == REG_FP)
-    append (text, VECTOR_OP_PREFIX "%-*u", 8 - (int)sizeof VECTOR_OP_PREFIX,
-            8 * op_bytes (op));
+  size_t end = text->length + 7;
+  if (op_bank (op) == BANK_FP)
+    print (text, "%s%u", abi->vector_op_prefix, 8 * op_bytes (op));
   else
-    append (text, "%-7s", names[op]);
+    print (text, "%s", op_name (op));
+  print (text, "%*s", (int)(end - text->length), "");
 }
 
 static void
-append_offset (struct text *text, uint32_t offset)
+print_offset (struct text *text, unsigned offset)
 {
   if (offset)
-    append (text, "+%" PRIu32, offset);
+    print (text, "+%u", offset);
 }
 
 static void
-append_move (struct text *text, const ffi_cif *cif, const struct move *move)
+print_move (struct text *text, const struct abi *abi, const struct move *move)
 {
-  bool on_stack = move->reg == REG_STACK;
-  append_op (text, on_stack && move->op != OP_REF ? OP_STACK : move->op);
+  bool is_address = move->op == OP_REF;
+  bool is_stack_word
+      = is_on_stack (move) && op_bank (move->op) == BANK_GP && !is_address;
+  print_op (text, abi, is_stack_word ? OP_STACK : move->op);
 
-  if (move->op == OP_RESULT)
-    append (text, "rvalue");
-  else if (move->op == OP_REF)
-    append (text, "stack+%" PRIu32, on_stack ? move[-1].offset : move->offset);
+  if (is_address)
+    print (text, "stack+%u", (unsigned)(move->copy - PLACE_STACK));
   else
-    {
-      append (text, "avalue[%" PRIu32 "]", move->arg);
-      append_offset (text, on_stack ? 0 : move->offset);
-    }
+    print (text, "avalue[%u]", (unsigned)move->arg);
+  print_offset (text, move->offset);
 
-  if (on_stack)
-    append (text, " -> stack+%" PRIu32 ", %zu bytes\n", move->offset,
-            move->op == OP_REF ? sizeof (void *)
-                               : cif->arg_types[move->arg]->size);
+  if (is_on_stack (move))
+    print (text, " -> stack+%u, %u bytes\n",
+           (unsigned)(move->to - PLACE_STACK),
+           is_address ? op_bytes (OP_REF) : (unsigned)move->size);
   else
-    append (text, " -> %s\n", argument_register (move->reg));
+    print (
+        text, " -> %s\n",
+        abi->argument_registers[move->to >= PLACE_FP][register_at (move->to)]);
 }
 
 static bool
 precedes (const struct move *a, const struct move *b)
 {
-  if (a->op == OP_RESULT || b->op == OP_RESULT)
-    return a->op == OP_RESULT;
-  return a->arg != b->arg ? a->arg < b->arg : a->offset < b->offset;
+  if (a->arg != b->arg)
+    return a->arg < b->arg;
+  return a->op == OP_COPY || (b->op != OP_COPY && a->offset < b->offset);
 }
 
-/* Merges the three groups back into the order of the arguments.  */
+/* The moves lie in up to four ordered groups: the stack, copies, and each
+   bank.  This merges them.  */
 static void
-append_arguments (struct text *text, const ffi_call_plan *plan)
+print_arguments (struct text *text, const struct abi *abi,
+                 const ffi_call_plan *plan)
 {
-  const struct move *fp = plan->moves + stack_moves (plan);
-  const struct move *gp = fp + plan->fp_moves;
-  const struct move *next[] = { plan->moves, fp, gp };
-  const struct move *const end[] = { fp, gp, gp + plan->gp_moves };
-
-  for (uint32_t i = 0; i < plan->move_count; i++)
+  struct
+  {
+    const struct move *next, *end;
+  } groups[4];
+  unsigned count = 0;
+  for (const struct move *move = plan->moves;
+       move < plan->moves + plan->move_count; move++)
     {
-      unsigned best = next[0] < end[0] ? 0 : next[1] < end[1] ? 1 : 2;
-      for (unsigned group = best + 1; group < 3; group++)
-        if (next[group] < end[group] && precedes (next[group], next[best]))
-          best = group;
-      append_move (text, plan->cif, next[best]++);
+      if (!count || (precedes (move, move - 1) && count < 4))
+        groups[count++].next = move;
+      groups[count - 1].end = move + 1;
+    }
+
+  while (count)
+    {
+      unsigned best = 0;
+      for (unsigned i = 1; i < count; i++)
+        if (precedes (groups[i].next, groups[best].next))
+          best = i;
+      print_move (text, abi, groups[best].next++);
+      if (groups[best].next == groups[best].end)
+        groups[best] = groups[--count];
     }
 }
 
 static void
-append_result (struct text *text, struct result result)
+print_result (struct text *text, const struct abi *abi, struct result result)
 {
   for (unsigned piece = 0; piece < result.count; piece++)
     {
-      unsigned op = piece ? result.rest : result.first;
+      unsigned op = piece_op (result, piece);
       if (op == OP_NONE)
         continue;
-      bool same_bank
-          = result.first != OP_NONE && op_bank (op) == op_bank (result.first);
-      append_op (text, op);
-      append (text, "%s -> rvalue",
-              result_register (op, same_bank ? piece : 0));
-      append_offset (text, piece * op_bytes (result.first));
-      append (text, "\n");
+      unsigned reg = op_bank (op) == op_bank (result.first) ? piece : 0;
+      print_op (text, abi, op);
+      if (op == OP_X87)
+        print (text, "st%u", reg);
+      else
+        print (text, "%s",
+               op_bank (op) == BANK_FP ? abi->argument_registers[1][reg]
+                                       : abi->result_registers[reg]);
+      print (text, " -> rvalue");
+      print_offset (text, piece * op_bytes (result.first));
+      print (text, "\n");
     }
+}
+
+size_t
+ffiplan_list_moves (const struct abi *abi, const ffi_call_plan *plan,
+                    char *buf, size_t size)
+{
+  struct text text = empty_text (buf, size);
+  if (!abi)
+    print (&text, "FALLBACK ffi_call\n");
+  else
+    {
+      if (plan->result_first == OP_RESULT)
+        print (&text, "RESULT rvalue -> %s\n", abi->result_address);
+      print_arguments (&text, abi, plan);
+      print_result (&text, abi, plan_result (plan));
+    }
+  return text.length;
 }
 
 size_t
 ffi_call_plan_describe (const ffi_call_plan *plan, char *buf, size_t size)
 {
-  struct text text = { buf, buf ? size : 0, 0 };
-  if (text.size)
-    buf[0] = '\0';
   if (!plan)
-    return 0;
-
-  if (is_fallback (plan))
-    append (&text, "FALLBACK ffi_call\n");
-  else
-    {
-      append_arguments (&text, plan);
-      append_result (&text, plan->result);
-    }
-  return text.length;
+    return empty_text (buf, size).length;
+  return ffiplan_list_moves (is_fallback (plan) ? NULL : abi_of (plan->cif),
+                             plan, buf, size);
 }

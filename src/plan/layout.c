@@ -2,6 +2,7 @@
 
 #include "plan/layout.h"
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 
 static bool
@@ -30,9 +31,14 @@ member_fits (const ffi_call_plan_member *member, size_t size)
   if (is_empty_struct (type))
     return true;
 
-  /* A struct that no cif has met yet has neither size nor alignment.  */
-  if (type->type == FFI_TYPE_STRUCT && !type->size && !type->alignment)
-    ffi_get_struct_offsets (FFI_DEFAULT_ABI, type, NULL);
+  /* A struct or vector that no cif has met yet has neither size nor alignment.
+     libffi lays out a vector only as a member.  */
+  if (is_composite (type) && !type->size && !type->alignment)
+    {
+      ffi_type *only_member[] = { type, NULL };
+      ffi_type holder = { 0, 0, FFI_TYPE_STRUCT, only_member };
+      ffi_get_struct_offsets (FFI_DEFAULT_ABI, &holder, NULL);
+    }
   if (!is_power_of_two (type->alignment))
     return false;
   return !type->size || member->count <= (size - member->offset) / type->size;

@@ -3,7 +3,18 @@
 #ifndef FFIPLAN_LAYOUT_H
 #define FFIPLAN_LAYOUT_H
 
-#include "backend.h"
+#include "abi/summary.h"
+#include "plan/plan.h"
+
+/* No ABI that runs here reads the elements of a larger struct.  */
+#ifdef FFIPLAN_AARCH64
+#define LARGEST_IN_REGISTERS (16 * MOST_PIECES)
+#else
+#define LARGEST_IN_REGISTERS SYSV_LARGEST
+#endif
+
+/* Without a back end, libffi may look inside a struct as large as this.  */
+#define STAND_INS (FFIPLAN_NATIVE ? 16 : 128)
 
 /* To libffi this is a struct of preset size with stand-in elements.  Plans
    read SUMMARY instead, so nested unions cost no more than their members.  */
@@ -16,7 +27,7 @@ struct layout
 };
 
 /* Fills in LAYOUT's summary and stand-ins, which start as zeros.  False if the
-   back end cannot pass such a type.  */
+   default ABI cannot pass such a type.  */
 bool ffiplan_summarize (struct layout *layout,
                         const ffi_call_plan_member *members, size_t count);
 

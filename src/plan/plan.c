@@ -1,31 +1,59 @@
 /* The life of a plan.  */
 
 #define FFIPLAN_INLINE
-#include "plan/plan.h"
-#include "backend.h"
+#include "abi/abi.h"
+#include "abi/lowering.h"
 #include <errno.h>
 #include <stdlib.h>
 
-/* Room for the result's address and for the most that each argument can need,
-   so that lowering writes straight into the one allocation.  */
 size_t
 ffiplan_plan_bytes (const ffi_cif *cif)
 {
-  size_t moves = 1;
-  for (unsigned i = 0; i < cif->nargs; i++)
-    moves += most_moves (cif->arg_types[i]);
-  return offsetof (ffi_call_plan, moves) + moves * sizeof (struct move);
+  return plan_bytes_for (abi_of (cif), cif);
+}
+
+bool
+ffiplan_lower (const struct abi *abi, ffi_cif *cif, unsigned fixed,
+               ffi_call_plan *plan, struct lowering *lowered)
+{
+  *plan = (ffi_call_plan){ .cif = cif };
+  if (!abi || !abi->lower (cif, fixed, plan->moves, lowered))
+    return false;
+  size_t bytes = round_up (lowered->stack_bytes, 16);
+  if (bytes >= STACK_LIMIT || cif->rtype->size >= STACK_LIMIT)
+    return false;
+
+  plan->move_count = (uint32_t)(lowered->next - plan->moves) & 0xfffff;
+  plan->result_first = lowered->result_first & OP_MASK;
+  plan->result_rest = lowered->result_rest & OP_MASK;
+  plan->result_size = (uint32_t)cif->rtype->size;
+  plan->gp_taken = lowered->gp_taken & 0xf;
+  plan->fp_taken = lowered->fp_taken & 0xf;
+  plan->stack_bytes = (uint32_t)bytes;
+  if (bytes > PLAIN_STACK_BYTES || lowered->stack_alignment > 16)
+    {
+      /* Large copies are faster into whole cache lines.  */
+      plan->stack_align_log2 = 6;
+      while ((size_t)1 << plan->stack_align_log2 < lowered->stack_alignment)
+        plan->stack_align_log2++;
+    }
+  return true;
 }
 
 void
 ffiplan_compile (ffi_call_plan *plan, ffi_cif *cif)
 {
-  plan->cif = cif;
-  if (ffiplan_lower (plan))
-    ffiplan_select (plan);
-  else
-    *plan = (ffi_call_plan){ .entry = ffiplan_fallback, .cif = cif };
-  plan->is_interned = false;
+#if FFIPLAN_NATIVE
+  const struct abi *abi = abi_of (cif);
+  struct lowering lowered;
+  if (ffiplan_lower (abi, cif, fixed_arguments (cif), plan, &lowered))
+    {
+      ffiplan_select (abi, plan, &lowered);
+      return;
+    }
+#endif
+  *plan = (ffi_call_plan){ .is_fallback = true, .cif = cif };
+  plan->entry = ffiplan_fallback;
 }
 
 ffi_call_plan *

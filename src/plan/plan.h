@@ -1,4 +1,4 @@
-/* A plan: its move list, and what each back end provides to make one.  */
+/* A plan: its move list, and the routines that run it.  */
 
 #ifndef FFIPLAN_PLAN_H
 #define FFIPLAN_PLAN_H
@@ -7,35 +7,19 @@
 #include <ffi_plan.h>
 #pragma GCC visibility pop
 
-#include "offsets.h"
-#include "plan/ops.h"
-#include <stdbool.h>
+#include "plan/move.h"
+#include "routines/contract.h"
+#include "target.h"
 
-/* Codes of later libffi releases, which an older header lacks.  */
+/* Codes that a header may lack: those of later libffi releases, and long
+   double's where that is the same as double.  */
+#define TYPE_LONGDOUBLE 4
 #define TYPE_UINT128 16
 #define TYPE_SINT128 17
 #define TYPE_VECTOR 18
 
 typedef ffi_arg plan_entry (ffi_call_plan *plan, void (*fn) (void),
                             void *rvalue, void **avalue);
-
-struct move
-{
-  uint32_t arg;    /* index into avalue */
-  uint32_t offset; /* in the argument; for REG_STACK or OP_REF, on the stack */
-  uint8_t op;
-  uint8_t reg;
-  uint16_t next; /* on a stage's last move, the routine that follows */
-};
-
-/* A result in registers is COUNT pieces that lie end to end.  The first is
-   moved by FIRST, and any others by REST, which is otherwise OP_NONE.  */
-struct result
-{
-  uint8_t first;
-  uint8_t rest;
-  uint8_t count;
-};
 
 struct ffi_call_plan
 {
@@ -44,19 +28,22 @@ struct ffi_call_plan
   ffi_arg result_mask;
   uint32_t result_form;
 
-  uint32_t move_count;
-  ffi_cif *cif;
+  uint32_t move_count : 20;
+  uint32_t result_first : OP_BITS; /* see plan_result */
+  uint32_t result_rest : OP_BITS;
+  uint32_t is_interned : 1;
+  uint32_t is_fallback : 1;
+
+  ffi_cif *cif; /* a native call never reads it */
   uint32_t stack_bytes;
-  uint16_t first; /* the routine that ENTRY starts; 0 if ENTRY is a thunk */
-  struct result result;
-  uint8_t gp_moves;
-  uint8_t fp_moves : 6;
-  uint8_t is_interned : 1;
-  uint8_t only_scalars : 1; /* each argument is one move of up to 8 bytes */
+  uint32_t result_size;
+  uint16_t first; /* the routine that a frame calls; 0 if ENTRY is a thunk */
+  uint8_t gp_taken : 4; /* as in struct lowering */
+  uint8_t fp_taken : 4;
   uint8_t stack_align_log2; /* 0 if PLAIN_STACK_BYTES will do */
 
-  /* Lowered in the order of the arguments, then grouped in the order that
-     they run: the stack, vector registers, general registers.  */
+  /* Grouped in the order that they run: the stack, copies, vector registers,
+     general registers.  A thunk's stay in the order of the arguments.  */
   struct move moves[];
 };
 
@@ -68,10 +55,22 @@ HOLD_OFFSET (struct ffiplan_head, result_mask,
 HOLD_OFFSET (struct ffiplan_head, result_form,
              offsetof (ffi_call_plan, result_form));
 
-static inline uint32_t
-stack_moves (const ffi_call_plan *plan)
+static inline struct result
+plan_result (const ffi_call_plan *plan)
 {
-  return plan->move_count - plan->gp_moves - plan->fp_moves;
+  return make_result (plan->result_first, plan->result_rest,
+                      plan->result_size);
+}
+
+/* Only Apple's arm64 places a variadic argument unlike a fixed one.  */
+static inline unsigned
+fixed_arguments (const ffi_cif *cif)
+{
+#ifdef FFIPLAN_APPLE_ARM64
+  if (cif->aarch64_nfixedargs)
+    return cif->aarch64_nfixedargs;
+#endif
+  return cif->nargs;
 }
 
 static inline bool
@@ -86,18 +85,11 @@ round_up (size_t size, size_t alignment)
   return (size + alignment - 1) & ~(alignment - 1);
 }
 
-static inline unsigned
-op_bytes (unsigned op)
+/* A binding that presets a size may leave the alignment 0.  */
+static inline size_t
+alignment_of (const ffi_type *type, size_t least)
 {
-#define OP_BYTES(name, bytes) bytes,
-  static const uint8_t bytes[] = { FOR_EACH_OP (OP_BYTES) };
-  return bytes[op];
-}
-
-static inline unsigned
-op_bank (unsigned op)
-{
-  return op >= OP_SSE64 && op <= OP_SSE128 ? REG_FP : REG_GP;
+  return type->alignment > least ? type->alignment : least;
 }
 
 /* The entry of a plan that ffi_call runs.  */
@@ -106,19 +98,12 @@ plan_entry ffiplan_fallback;
 static inline bool
 is_fallback (const ffi_call_plan *plan)
 {
-  return plan->entry == ffiplan_fallback;
+  return plan->is_fallback;
 }
 
 /* Compiles CIF into PLAN, which has ffiplan_plan_bytes of room.  Neither
    allocates, locks or touches errno.  */
 size_t ffiplan_plan_bytes (const ffi_cif *cif);
 void ffiplan_compile (ffi_call_plan *plan, ffi_cif *cif);
-
-/* Fills in the moves, their counts, the result and the stack area for
-   PLAN->cif.  False if the back end cannot know the placement.  */
-bool ffiplan_lower (ffi_call_plan *plan);
-
-/* Picks the routines that run a lowered plan.  */
-void ffiplan_select (ffi_call_plan *plan);
 
 #endif

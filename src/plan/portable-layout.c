@@ -1,20 +1,9 @@
-/* Without an ABI's rules nothing is lowered, and a layout can be passed only
-   if libffi can describe it.  */
+/* Without an ABI's rules a layout can be passed only if libffi
+   can describe it.  */
 
 #include "plan/layout.h"
 
-bool
-ffiplan_lower (ffi_call_plan *plan)
-{
-  (void)plan;
-  return false;
-}
-
-void
-ffiplan_select (ffi_call_plan *plan)
-{
-  (void)plan;
-}
+#if !FFIPLAN_NATIVE
 
 /* libffi misplaces what is aligned beyond its own scalars.  */
 static bool
@@ -75,3 +64,5 @@ ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
   return alignment == type->alignment
          && round_up (end, alignment) == type->size;
 }
+
+#endif

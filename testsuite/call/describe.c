@@ -110,7 +110,7 @@ both_banks_and_the_stack (void)
              "GP64   avalue[0] -> x0\n"
              "SE32   avalue[1] -> x1\n"
              "FP64   avalue[2] -> v0\n"
-             "STACK  avalue[3] -> stack+0, 24 bytes\n"
+             "COPY   avalue[3] -> stack+0, 24 bytes\n"
              "REF    stack+0 -> x2\n"
              "GP64   x0 -> rvalue\n");
   CHECK_STR (text (PLAN (FLOAT, FLOAT, LONG_DOUBLE)),

@@ -115,45 +115,15 @@ fallback_leaves_avalue (void)
   CHECK (result == 3 && args[0] == first && args[1] == &value);
 }
 
-#ifdef __x86_64__
-RECORD (three_ints, int a[3];);
-
-__attribute__ ((ms_abi)) static double
-windows (int a, double b, three_ints c, float d, long long e)
-{
-  return a + b + c.a[2] + d + (double)e;
-}
-
-static void
-other_abis_fall_back (void)
-{
-  const ffi_abi abis[] = { FFI_WIN64, FFI_GNUW64 };
-  for (size_t i = 0; i < COUNT_OF (abis); i++)
-    {
-      CHECK (falls_back (plan_for (abis[i], TYPES (PTR, PTR))));
-      ffi_call_plan *plan
-          = plan_for (abis[i], TYPES (DOUBLE, INT, DOUBLE,
-                                      STRUCT (INT, INT, INT), FLOAT, S64));
-      CHECK (falls_back (plan));
-      three_ints c = { { 0, 0, 300 } };
-      void **args = ARGS (&(int){ 1 }, &(double){ 20 }, &c, &(float){ 4000 },
-                          &(long long){ 50000 });
-      double result;
-      CALL (plan, windows, &result, args);
-      CHECK (result == 54321 && args[2] == &c);
-    }
-}
-#else
 static void
 other_abis_fall_back (void)
 {
 #ifdef __aarch64__
   CHECK (falls_back (plan_for (FFI_WIN64, TYPES (PTR, PTR))));
 #else
-  skip ("no second ABI is known for this target");
+  skip ("libffi has no ABI here that plans lack");
 #endif
 }
-#endif
 
 int
 main (void)

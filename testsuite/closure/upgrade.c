@@ -103,9 +103,9 @@ code_without_a_file (void)
   ffi_call_plan *plan = load_copy ();
   struct adder first = new_adder (plan, 5);
 
-  /* The first closure starts the table.  */
+  /* The first closure is in the table's second place.  */
   static char table[65536];
-  void *start = (void *)first.add;
+  void *start = (char *)first.add - 16;
   memcpy (table, start, sizeof table);
   CHECK (mmap (start, sizeof table, PROT_READ | PROT_WRITE,
                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)

@@ -176,14 +176,27 @@ spoil_stack (void)
   __asm__ volatile("" : : "r"(below) : "memory");
 }
 
+/* verify.c: what is wrong with a plan's move list, or NULL.  */
+FFIPLAN_BEGIN_C
+const char *plan_fault (const ffi_call_plan *plan);
+FFIPLAN_END_C
+
+static inline ffi_call_plan *
+verified (ffi_call_plan *plan)
+{
+  CHECK (plan != NULL);
+  const char *fault = plan_fault (plan);
+  if (fault)
+    check_failed (__FILE__, __LINE__, fault);
+  return plan;
+}
+
 /* Prepares CIF with the default ABI and plans it.  */
 static inline ffi_call_plan *
 checked_plan (ffi_cif *cif, ffi_type *result, unsigned count, ffi_type **args)
 {
   CHECK (ffi_prep_cif (cif, FFI_DEFAULT_ABI, count, result, args) == FFI_OK);
-  ffi_call_plan *plan = ffi_call_plan_alloc (cif);
-  CHECK (plan != NULL);
-  return plan;
+  return verified (ffi_call_plan_alloc (cif));
 }
 
 /* The library's ffi_call_plan_invoke, rather than the header's inline one.  */

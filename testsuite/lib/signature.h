@@ -109,16 +109,13 @@ plan_for (ffi_abi abi, ffi_type **types)
   ffi_cif *cif = new_cif (types);
   CHECK_EQ (ffi_prep_cif (cif, abi, cif->nargs, cif->rtype, cif->arg_types),
             FFI_OK);
-  ffi_call_plan *plan = ffi_call_plan_alloc (cif);
-  CHECK (plan != NULL);
-  return plan;
+  return verified (ffi_call_plan_alloc (cif));
 }
 
 static inline ffi_call_plan *
 unprepared_plan (ffi_type **types)
 {
-  ffi_call_plan *plan = ffi_call_plan_alloc (new_cif (types));
-  CHECK (plan != NULL);
+  ffi_call_plan *plan = verified (ffi_call_plan_alloc (new_cif (types)));
   CHECK (ffi_call_plan_get_kind (plan) != FFI_CALL_PLAN_FALLBACK);
   return plan;
 }

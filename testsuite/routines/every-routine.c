@@ -1,25 +1,18 @@
 /* Draws signatures until each routine in the tables has been picked, and runs
    every signature that picks a new one.  A call must fill the registers and
-   the stack as its move list says; then it must carry every byte into a
-   closure, and the result back.  */
+   the stack as its move list says, with its cif out of reach; then it must
+   carry every byte into a closure, and the result back.  */
 
+#include "abi/abi.h"
 #include "check.h"
 #include "closure/closure.h"
-#include "routines.h"
-#include <stdarg.h>
 
-#define MOST_ARGS 24
+#define MOST_ARGS 32
 #define LARGEST 640
-#define MOST_DRAWS 20000000
+#define MOST_DRAWS 5000000
 
-#ifdef __x86_64__
-#define GP_PARAMETERS long g0, long g1, long g2, long g3, long g4, long last
-#define GP_VALUES g0, g1, g2, g3, g4, last
-#else
-#define GP_PARAMETERS                                                         \
-  long g0, long g1, long g2, long g3, long g4, long g5, long g6, long last
-#define GP_VALUES g0, g1, g2, g3, g4, g5, g6, last
-#endif
+static ffi_abi abi_code;
+static const struct abi *abi;
 
 /* The types to draw from.  Only the bytes FROM up to TO hold a value.  */
 
@@ -28,70 +21,113 @@ struct shape
   ffi_type *type;
   size_t from, to;
 };
-static struct shape shapes[200];
+static struct shape shapes[300];
 static size_t shape_count;
 
-static void
+/* A shape that each op moves, and one that nothing does.  */
+static const struct shape *op_shapes[OP_COUNT];
+static const struct shape no_shape = { &ffi_type_void, 0, 0 };
+
+static const struct shape *
 add_whole (ffi_type *type)
 {
-  shapes[shape_count++] = (struct shape){ type, 0, type->size };
+  shapes[shape_count] = (struct shape){ type, 0, type->size };
+  return &shapes[shape_count++];
 }
 
 /* FIRST fills the first word; NULL leaves it as padding.  */
-static void
-add_struct (ffi_type *first, size_t offset, ffi_type *rest, size_t count)
+static const struct shape *
+add_struct (ffi_type *first, size_t offset, ffi_type *rest, size_t count,
+            size_t alignment)
 {
   ffi_call_plan_member members[]
       = { { rest, offset, count }, { first, 0, 1 } };
   size_t size = offset + count * rest->size;
-  ffi_type *type = ffi_call_plan_type_alloc (size, 1, members, first ? 2 : 1);
-  CHECK (type);
-  shapes[shape_count++] = (struct shape){ type, first ? 0 : offset, size };
+  ffi_type *type
+      = ffi_call_plan_type_alloc (size, alignment, members, first ? 2 : 1);
+  CHECK (type && shape_count < COUNT_OF (shapes));
+  shapes[shape_count] = (struct shape){ type, first ? 0 : offset, size };
+  return &shapes[shape_count++];
 }
 
-/* The commonest come first; draw_signature favours them.  */
+static const struct shape *
+add_bytes (size_t size)
+{
+  return add_struct (NULL, 0, &ffi_type_uint8, size, 1);
+}
+
+/* A closure reads a result by its alignment.  */
+static void
+add_at_each_grain (ffi_type *first, size_t offset, ffi_type *rest,
+                   size_t count)
+{
+  for (unsigned short grain = 1; grain <= 8; grain *= 2)
+    if ((offset + count * rest->size) % grain == 0)
+      add_struct (first, offset, rest, count, grain);
+}
+
+/* The commonest come first; draw_any favours them.  */
 static void
 make_shapes (void)
 {
   static ffi_type *lanes[] = { &ffi_type_double, &ffi_type_double, NULL };
   static ffi_type vector = { 16, 16, TYPE_VECTOR, lanes };
   ffi_type *byte = &ffi_type_uint8;
-  ffi_type *const scalars[] = { &ffi_type_pointer,
-                                &ffi_type_sint32,
-                                &ffi_type_uint32,
-                                &ffi_type_double,
-                                &ffi_type_float,
-                                &ffi_type_sint16,
-                                &ffi_type_uint16,
-                                &ffi_type_sint8,
-                                byte,
-                                &vector };
-  for (size_t i = 0; i < COUNT_OF (scalars); i++)
-    add_whole (scalars[i]);
-  static const size_t odd_sizes[] = { 3, 5, 6, 7, 24, 65, 100, LARGEST - 3 };
-  for (size_t i = 0; i < COUNT_OF (odd_sizes); i++)
-    add_struct (NULL, 0, byte, odd_sizes[i]);
+  op_shapes[OP_GP64] = add_whole (&ffi_type_pointer);
+  op_shapes[OP_SE32] = add_whole (&ffi_type_sint32);
+  op_shapes[OP_ZE32] = add_whole (&ffi_type_uint32);
+  op_shapes[OP_SSE64] = add_whole (&ffi_type_double);
+  op_shapes[OP_SSE32] = add_whole (&ffi_type_float);
+  op_shapes[OP_SE16] = add_whole (&ffi_type_sint16);
+  op_shapes[OP_ZE16] = add_whole (&ffi_type_uint16);
+  op_shapes[OP_SE8] = add_whole (&ffi_type_sint8);
+  op_shapes[OP_ZE8] = add_whole (byte);
+  op_shapes[OP_SSE128] = add_whole (&vector);
+  op_shapes[OP_ZE24] = add_bytes (3);
+  op_shapes[OP_ZE40] = add_bytes (5);
+  op_shapes[OP_ZE48] = add_bytes (6);
+  op_shapes[OP_ZE56] = add_bytes (7);
+  op_shapes[OP_REF] = add_bytes (24);
+  add_struct (&ffi_type_double, 8, &ffi_type_pointer, 1, 8);
+  add_struct (&ffi_type_pointer, 8, &ffi_type_double, 1, 8);
+  add_bytes (65);
+  add_bytes (100);
+  add_bytes (LARGEST - 3);
 
   for (size_t size = 1; size <= 64; size++)
-    add_struct (NULL, 0, byte, size);
+    if (size <= 8)
+      add_at_each_grain (NULL, 0, byte, size);
+    else
+      add_bytes (size);
   ffi_type *const firsts[] = { NULL, &ffi_type_double, &ffi_type_pointer };
   for (size_t i = 0; i < COUNT_OF (firsts); i++)
     {
       for (size_t size = 1; size <= 8; size++)
-        add_struct (firsts[i], 8, byte, size);
-      add_struct (firsts[i], 8, &ffi_type_float, 1);
-      add_struct (firsts[i], 8, &ffi_type_double, 1);
+        add_at_each_grain (firsts[i], 8, byte, size);
+      add_at_each_grain (firsts[i], 8, &ffi_type_float, 1);
+      add_at_each_grain (firsts[i], 8, &ffi_type_double, 1);
     }
   for (size_t count = 2; count <= 4; count++)
     {
-      add_struct (NULL, 0, &ffi_type_float, count);
-      add_struct (NULL, 0, &ffi_type_double, count);
-      add_struct (NULL, 0, &vector, count);
+      add_struct (NULL, 0, &ffi_type_float, count, 4);
+      add_struct (NULL, 0, &ffi_type_double, count, 8);
+      add_struct (NULL, 0, &vector, count, 16);
     }
   add_whole (&ffi_type_longdouble);
   add_whole (&ffi_type_complex_longdouble);
-  shapes[shape_count++] = (struct shape){ &ffi_type_void, 0, 0 };
 }
+
+/* What the table says of each routine, by its number.  */
+
+struct routine
+{
+  bool unused;
+  unsigned row, length, pattern;
+};
+static struct routine routines[1 << 16];
+static unsigned unused;
+static uint16_t wanted[1 << 16];
+static size_t wanted_count;
 
 /* The signature under test.  */
 
@@ -99,6 +135,7 @@ static ffi_cif cif;
 static ffi_call_plan *plan;
 static ffi_type *types[MOST_ARGS];
 static const struct shape *arg_shapes[MOST_ARGS], *result_shape;
+static unsigned nargs;
 static _Alignas(16) unsigned char values[MOST_ARGS + 1][LARGEST];
 static unsigned char *const result_value = values[MOST_ARGS];
 
@@ -108,29 +145,111 @@ below (size_t limit)
   return (size_t)lrand48 () % limit;
 }
 
+static void
+add_argument (const struct shape *shape)
+{
+  arg_shapes[nargs] = shape;
+  types[nargs++] = shape->type;
+}
+
+static void
+draw_result (void)
+{
+  result_shape
+      = below (8) ? &shapes[below (below (2) ? shape_count : 10)] : &no_shape;
+}
+
 /* A few runs of arguments, each from its own range of shapes.  */
 static void
-draw_signature (void)
+draw_any (void)
 {
   const size_t ranges[][2]
-      = { { 0, 1 }, { 0, 2 },  { 0, 3 },  { 0, 5 }, { 3, 2 },
-          { 3, 1 }, { 0, 10 }, { 0, 18 }, { 5, 9 }, { 0, shape_count } };
-  unsigned nargs = 0;
+      = { { 0, 1 },  { 0, 3 },  { 0, 5 },  { 3, 2 },          { 0, 10 },
+          { 0, 20 }, { 14, 1 }, { 15, 2 }, { 0, shape_count } };
   for (size_t runs = below (4); runs > 0; runs--)
     {
       const size_t *range = ranges[below (COUNT_OF (ranges))];
-      for (size_t length = 1 + below (8); length > 0; length--, nargs++)
-        {
-          arg_shapes[nargs] = &shapes[range[0] + below (range[1])];
-          types[nargs] = arg_shapes[nargs]->type;
-        }
+      for (size_t length = 1 + below (8); length > 0; length--)
+        add_argument (&shapes[range[0] + below (range[1])]);
     }
-  result_shape = &shapes[below (2) ? below (shape_count) : below (10)];
-  if (!below (8))
-    result_shape = &shapes[shape_count - 1];
+  draw_result ();
+}
+
+static const struct shape *
+shape_of_digit (unsigned digit, enum alphabet alphabet, enum bank bank)
+{
+  for (unsigned op = 0; op < OP_COUNT; op++)
+    if (op_digit (op, alphabet) == digit
+        && (alphabet == ALPHABET_MIXED || op_bank (op) == bank))
+      return op_shapes[op];
+  return op_shapes[OP_GP64];
+}
+
+static void
+add_random_ops (size_t count, enum bank bank)
+{
+  while (count--)
+    add_argument (shape_of_digit (below (bank == BANK_FP ? 3 : 12),
+                                  ALPHABET_BANK, bank));
+}
+
+/* The routine's own pattern, among arguments that may lead selection to it. */
+static void
+draw_toward (const struct routine *routine)
+{
+  unsigned row = routine->row;
+  bool to_stack = row == ROW_STACK || row == ROW_PUSH_FRAME;
+  bool to_vectors = row >= ROW_FP && row < ROW_FP + BANK_REGISTERS;
+  enum bank bank = to_vectors ? BANK_FP : BANK_GP;
+
+  /* No thunk takes a void argument.  */
+  if (below (2))
+    add_argument (&no_shape);
+  for (unsigned i = 0;
+       to_stack && i < BANK_REGISTERS && *abi->argument_registers[0][i]; i++)
+    add_argument (op_shapes[OP_GP64]);
+  if (row < ROW_AFTER_RESULT)
+    add_random_ops (row - (to_vectors ? ROW_FP : ROW_GP), bank);
+
+  unsigned radix = abi->routines->families[row][routine->length].radix;
+  for (unsigned i = 0, digits = routine->pattern; i < routine->length;
+       i++, digits /= radix)
+    add_argument (shape_of_digit (
+        digits % radix, row_alphabet (row, abi->is_positional), bank));
+  add_random_ops (below (2), bank);
+
+  draw_result ();
+  if (row == ROW_AFTER_RESULT || row == ROW_RESULT_THUNK)
+    result_shape = op_shapes[OP_REF];
+}
+
+static bool
+has_op_patterns (unsigned row)
+{
+  return row <= ROW_AFTER_RESULT || row == ROW_BOTH_BANKS || row == ROW_STACK
+         || (row >= ROW_THUNK && row <= ROW_HOME_THUNK)
+         || row == ROW_PUSH_FRAME;
+}
+
+static void
+draw_signature (void)
+{
+  /* Those used since they were listed make way for the last.  */
+  size_t pick = below (wanted_count);
+  while (!routines[wanted[pick]].unused)
+    {
+      wanted[pick] = wanted[--wanted_count];
+      pick = below (wanted_count);
+    }
+  uint16_t aim = wanted[pick];
+  nargs = 0;
+  if (has_op_patterns (routines[aim].row))
+    draw_toward (&routines[aim]);
+  else
+    draw_any ();
 
   /* ffi_prep_cif need not know the vector type.  */
-  cif = (ffi_cif){ .abi = FFI_DEFAULT_ABI,
+  cif = (ffi_cif){ .abi = abi_code,
                    .nargs = nargs,
                    .arg_types = types,
                    .rtype = result_shape->type };
@@ -140,73 +259,111 @@ draw_signature (void)
 static void
 fill_values (void)
 {
-  for (size_t i = 0; i <= MOST_ARGS; i++)
-    for (size_t at = 0; at < LARGEST; at++)
-      values[i][at] = (unsigned char)(0x80 + below (0x70));
+  static unsigned char noise[2 * LARGEST];
+  for (size_t at = 0; !noise[sizeof noise - 1]; at++)
+    noise[at] = (unsigned char)(0x80 + below (0x70));
+  for (size_t i = 0; i < nargs; i++)
+    memcpy (values[i], noise + below (LARGEST), arg_shapes[i]->to);
+  memcpy (result_value, noise + below (LARGEST), result_shape->to);
 }
 
 /* What a move should leave in a word.  */
 static uint64_t
 extended (unsigned op, const unsigned char *bytes)
 {
-  bool is_signed = op == OP_SE32 || op == OP_SE16 || op == OP_SE8;
-  uint64_t word = is_signed ? UINT64_MAX : 0;
+  uint64_t word = op_facts (op)->is_signed ? UINT64_MAX : 0;
   memcpy (&word, bytes, op_bytes (op));
   return word;
 }
 
-typedef char vector __attribute__ ((vector_size (16)));
-__attribute__ ((used)) unsigned char vector_count;
+/* The probe is a callee that notes its registers, for check_moves.  */
+__attribute__ ((used)) static struct
+{
+  _Alignas(16) unsigned char vectors[BANK_REGISTERS][16];
+  uint64_t general[BANK_REGISTERS + 1];
+} seen __asm__("seen");
 
-void check_moves (vector, vector, vector, vector, vector, vector, vector,
-                  vector, GP_PARAMETERS, ...);
-#ifdef __x86_64__
 void probe (void);
+#ifdef __x86_64__
+static const char *const seen_names[]
+    = { "rdi", "rsi", "rdx", "rcx", "r8", "r9", "rax" };
 __asm__(".pushsection .text\n"
         "probe: endbr64\n"
-        "mov %al, vector_count(%rip)\n"
+        "lea seen(%rip), %r10\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+        "movaps %xmm\\n, 16 * \\n(%r10)\n"
+        ".endr\n"
+        ".irp r, rdi, rsi, rdx, rcx, r8, r9, rax\n"
+        "mov %\\r, 128(%r10)\n"
+        "add $8, %r10\n"
+        ".endr\n"
+        "lea 8(%rsp), %rdi\n"
         "jmp check_moves\n"
         ".popsection");
 #else
-#define probe FFI_FN (check_moves)
+static const char *const seen_names[]
+    = { "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8" };
+__asm__(".pushsection .text\n"
+        "probe: hint 34\n"
+        "adrp x9, seen\n"
+        "add x9, x9, :lo12:seen\n"
+        ".irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+        "str q\\n, [x9, 16 * \\n]\n"
+        "str x\\n, [x9, 128 + 8 * \\n]\n"
+        ".endr\n"
+        "str x8, [x9, 192]\n"
+        "mov x0, sp\n"
+        "b check_moves\n"
+        ".popsection");
 #endif
 
-__attribute__ ((used)) void
-check_moves (vector v0, vector v1, vector v2, vector v3, vector v4, vector v5,
-             vector v6, vector v7, GP_PARAMETERS, ...)
+static uint64_t *
+seen_register (const char *name)
 {
-  const vector fp[] = { v0, v1, v2, v3, v4, v5, v6, v7 };
-  const long gp[] = { GP_VALUES };
-  static long stack[MOST_ARGS * (LARGEST / 8 + 2)];
-  va_list list;
-  va_start (list, last);
-  for (size_t i = 0; i < plan->stack_bytes / 8; i++)
-    stack[i] = va_arg (list, long);
-  va_end (list);
+  size_t i = 0;
+  while (strcmp (seen_names[i], name))
+    i++;
+  return &seen.general[i];
+}
 
+static void
+check_move (const struct move *move, const unsigned char *stack)
+{
+  const unsigned char *value = values[move->arg] + move->offset;
+  const void *general
+      = is_on_stack (move) ? (const void *)(stack + (move->to - PLACE_STACK))
+        : move->to < PLACE_FP || abi->is_positional ? seen_register (
+              abi->argument_registers[0][register_at (move->to)])
+                                                    : NULL;
+  uint64_t word = 0;
+  if (general)
+    memcpy (&word, general, sizeof word);
+
+  if (move->op == OP_REF)
+    CHECK_EQ (word, (uintptr_t)stack + (move->copy - PLACE_STACK));
+  else if (op_bank (move->op) == BANK_GP)
+    CHECK_EQ (word, extended (move->op, value));
+  else if (general)
+    CHECK (!memcmp (general, value, move->size));
+  if (op_bank (move->op) == BANK_FP)
+    CHECK (!memcmp (seen.vectors[register_at (move->to)], value, move->size));
+}
+
+void check_moves (unsigned char *stack);
+__attribute__ ((used)) void
+check_moves (unsigned char *stack)
+{
+  CHECK_EQ ((uintptr_t)stack % 16, 0);
 #ifdef __x86_64__
-  CHECK_EQ (vector_count, plan->fp_moves);
+  if (!abi->is_positional)
+    CHECK_EQ ((uint8_t)*seen_register ("rax"), plan->fp_taken);
 #endif
+  memset (stack, 0, abi->home_bytes);
+  if (plan->result_first == OP_RESULT)
+    memset ((void *)*seen_register (abi->result_address), 0,
+            plan->result_size);
   for (uint32_t i = 0; i < plan->move_count; i++)
-    {
-      const struct move *move = &plan->moves[i];
-      if (move->op == OP_RESULT)
-        continue;
-      const unsigned char *value = values[move->arg];
-      bool on_stack = move->reg == REG_STACK;
-      const long *word = on_stack ? &stack[move->offset / 8]
-                         : move->reg >= REG_FP
-                             ? (long *)&fp[move->reg - REG_FP]
-                             : &gp[move->reg];
-      if (move->op == OP_STACK || move->op == OP_REF)
-        CHECK (!memcmp (move->op == OP_REF ? (void *)*word : word, value,
-                        types[move->arg]->size));
-      else if (op_bank (move->op) == REG_FP)
-        CHECK (!memcmp (word, value + move->offset, op_bytes (move->op)));
-      else
-        CHECK_EQ (*word,
-                  extended (move->op, value + (on_stack ? 0 : move->offset)));
-    }
+    check_move (&plan->moves[i], stack);
 }
 
 static bool
@@ -230,8 +387,8 @@ static void
 check_result (unsigned char *result)
 {
   size_t size = result_shape->to;
-  unsigned op = plan->result.first;
-  if (op <= OP_ZE8 && !is_composite (cif.rtype) && size < 8)
+  unsigned op = plan->result_first;
+  if (op_bank (op) == BANK_GP && !is_composite (cif.rtype) && size < 8)
     {
       uint64_t word = extended (op, result_value);
       CHECK (!memcmp (result, &word, sizeof word));
@@ -243,8 +400,8 @@ check_result (unsigned char *result)
   else
     CHECK (same_value (result_shape, result, result_value));
 
-  for (size_t at = size; at < LARGEST; at++)
-    CHECK_EQ (result[at], 0);
+  static const unsigned char zeros[LARGEST];
+  CHECK (!memcmp (result + size, zeros, LARGEST - size));
 }
 
 static void
@@ -257,8 +414,11 @@ run_signature (void *code, const int *calls)
     avalue[i] = values[i];
 
   /* The probe leaves nothing on the x87 stack to be popped.  */
-  if (plan->result.first != OP_X87)
+  plan->cif = NULL;
+  if (plan->result_first != OP_X87)
     ffi_call_plan_invoke (plan, probe, NULL, avalue);
+  plan->cif = &cif;
+
   ffi_call_plan_invoke (plan, (void (*) (void))code, NULL, avalue);
   memset (result, 0, sizeof result);
   ffi_call_plan_invoke (plan, (void (*) (void))code, result, avalue);
@@ -266,33 +426,22 @@ run_signature (void *code, const int *calls)
   check_result (result);
 }
 
-/* What the tables say of each routine.  */
-
-struct routine
-{
-  bool unused;
-  unsigned row, length, pattern;
-};
-static struct routine call_routines[1 << 16], closure_routines[1 << 16];
-static unsigned unused;
-
 static void
-list_routines (struct routine *routines,
-               const struct family (*families)[FAMILY_LENGTHS], unsigned rows,
-               const uint16_t *table, bool one_digit)
+list_routines (void)
 {
-  for (unsigned row = 0; row < rows; row++)
-    for (unsigned length = 0; length < FAMILY_LENGTHS; length++)
+  for (unsigned row = 0; row < ROW_COUNT; row++)
+    for (unsigned length = 0; length <= LONGEST_FAMILY; length++)
       {
-        struct family family = families[row][length];
-        unsigned patterns = family.radix ? 1 : 0;
-        for (unsigned i = 0; i < (one_digit ? 1 : length); i++)
-          patterns *= family.radix;
+        unsigned radix = abi->routines->families[row][length].radix;
+        unsigned patterns = radix ? 1 : 0;
+        for (unsigned i = 0; i < (has_op_patterns (row) ? length : 1); i++)
+          patterns *= radix;
         for (unsigned pattern = 0; pattern < patterns; pattern++)
           {
-            uint16_t number = table[family.first_pattern + pattern];
+            uint16_t number
+                = find_routine (abi->routines, row, length, pattern);
             if (number)
-              routines[number]
+              routines[wanted[wanted_count++] = number]
                   = (struct routine){ true, row, length, pattern };
             unused += number != 0;
           }
@@ -300,57 +449,72 @@ list_routines (struct routine *routines,
 }
 
 static const struct routine *
-use (struct routine *routine)
+use (size_t number)
 {
-  unused -= routine->unused;
-  routine->unused = false;
-  return routine;
+  unused -= routines[number].unused;
+  routines[number].unused = false;
+  return &routines[number];
 }
 
 static size_t
-number_of (const void *address, const char *code)
+number_of (const void *address)
 {
-  return (size_t)((const char *)address - code) >> ROUTINE_SHIFT;
+  return (size_t)((const char *)address - abi->code) >> ROUTINE_SHIFT;
 }
 
-/* Follows the plan's links as its routines will.  */
+/* Follows the plan's links as its routines will.  A plan that the probe must
+   skip does not count for its stages.  */
 static void
 use_call_routines (void)
 {
   const struct move *move = plan->moves;
-  size_t next = number_of ((const void *)plan->entry, ffiplan_call_code);
-  while (next > NEXT_CALLEE)
+  size_t next = number_of ((const void *)plan->entry);
+  while (next > LINK_TO_CALLEE)
     {
-      const struct routine *routine = use (&call_routines[next]);
-      if (routine->row == ROW_THUNK)
+      const struct routine *routine = use (next);
+      if ((routine->row >= ROW_THUNK && routine->row <= ROW_HOME_THUNK)
+          || routine->row == ROW_RESULT_ALONE || plan->result_first == OP_X87)
         return;
-      if (routine->row == ROW_ENTRY || routine->row == ROW_STACK_ENTRY)
+      if (routine->row == ROW_FRAME || routine->row == ROW_STACK_FRAME)
         next = plan->first;
       else
         {
-          move += routine->length + (routine->row == ROW_AFTER_RESULT);
+          move += routine->length;
           next = move[-1].next;
         }
     }
 }
 
 static void
-print_unused (const char *kind, const struct routine *routines)
+try_signature (void)
 {
-  for (const struct routine *r = routines; r < routines + (1 << 16); r++)
-    if (r->unused)
-      printf ("never picked: %s row %u, length %u, pattern %u\n", kind, r->row,
-              r->length, r->pattern);
+  int calls = 0;
+  void *code;
+  plan = verified (ffi_call_plan_alloc (&cif));
+  CHECK (!is_fallback (plan));
+  ffi_call_plan_closure *closure = ffi_call_plan_closure_reserve (&code);
+  CHECK (closure);
+  CHECK (!(below (100) ? ffi_call_plan_closure_bind
+                       : ffi_call_plan_closure_bind_var) (
+      closure, plan, check_arguments, &calls));
+
+  unsigned before = unused;
+  use_call_routines ();
+  if (use (number_of (closure->entry))->row == ROW_GENERAL_ENTRY)
+    use (number_of (closure->locator));
+  if (unused < before)
+    run_signature (code, &calls);
+  ffi_call_plan_closure_free (closure);
+  ffi_call_plan_free (plan);
 }
 
-int
-main (void)
+static void
+run_every_routine (ffi_abi code)
 {
+  abi_code = code;
+  abi = abi_of (&(ffi_cif){ .abi = code });
   make_shapes ();
-  list_routines (call_routines, ffiplan_call_families, CALL_ROWS,
-                 ffiplan_call_routines, false);
-  list_routines (closure_routines, ffiplan_closure_families, CLOSURE_ROWS,
-                 ffiplan_closure_routines, true);
+  list_routines ();
   unsigned total = unused;
   CHECK (total > 1000);
 
@@ -359,33 +523,38 @@ main (void)
   for (; unused && draws < MOST_DRAWS; draws++)
     {
       draw_signature ();
-      plan = ffi_call_plan_alloc (&cif);
-      CHECK (plan && !is_fallback (plan));
-      int calls = 0;
-      void *code;
-      ffi_call_plan_closure *closure
-          = ffi_call_plan_closure_alloc (plan, check_arguments, &calls, &code);
-      CHECK (closure);
-
-      /* A plan that the probe must skip does not count for its stages.  */
-      unsigned before = unused;
-      if (plan->result.first != OP_X87)
-        use_call_routines ();
-      else
-        use (&call_routines[number_of ((const void *)plan->entry,
-                                       ffiplan_call_code)]);
-      use (
-          &closure_routines[number_of (closure->entry, ffiplan_closure_code)]);
-      if (unused < before)
-        run_signature (code, &calls);
-      ffi_call_plan_closure_free (closure);
-      ffi_call_plan_free (plan);
+      try_signature ();
     }
 
   printf ("%u of %u routines ran after %ld draws\n", total - unused, total,
           draws);
-  print_unused ("call", call_routines);
-  print_unused ("closure", closure_routines);
+  for (const struct routine *r = routines; r < routines + (1 << 16); r++)
+    if (r->unused)
+      printf ("never picked: row %u, length %u, pattern %u, at %#zx\n", r->row,
+              r->length, r->pattern, (size_t)(r - routines) << ROUTINE_SHIFT);
   CHECK_EQ (unused, 0);
-  return 0;
+}
+
+static void
+default_abi (void)
+{
+  run_every_routine (FFI_DEFAULT_ABI);
+}
+
+#ifdef __x86_64__
+static void
+microsoft_x64 (void)
+{
+  run_every_routine (FFI_WIN64);
+}
+#endif
+
+int
+main (void)
+{
+  RUN (default_abi);
+#ifdef __x86_64__
+  RUN (microsoft_x64);
+#endif
+  return check_status ();
 }

@@ -1,0 +1,166 @@
+/* The move list read backwards: picks the routines that find a closure's
+   arguments in the frame that closure/frame.h draws.  */
+
+#include "abi/abi.h"
+#include "closure/closure.h"
+#include "closure/frame.h"
+#include "plan/layout.h"
+#include <limits.h>
+
+#if FFIPLAN_NATIVE
+
+HOLD_OFFSET (ffi_call_plan_closure, entry, CLOSURE_ENTRY);
+HOLD_OFFSET (ffi_call_plan_closure, cif, CLOSURE_CIF);
+HOLD_OFFSET (ffi_call_plan_closure, locator, CLOSURE_LOCATOR);
+HOLD_OFFSET (ffi_call_plan_closure, fun, CLOSURE_FUN);
+HOLD_OFFSET (ffi_call_plan_closure, user_data, CLOSURE_USER_DATA);
+HOLD_OFFSET (ffi_call_plan_closure, words, CLOSURE_WORDS);
+HOLD_OFFSET (ffi_call_plan_closure, go_entry, CLOSURE_GO_ENTRY);
+_Static_assert(sizeof (ffi_call_plan_closure) == CLOSURE_BYTES,
+               "a closure has grown");
+
+#define MUST_GATHER UINT_MAX
+
+/* Whether argument N is all in general register N.  */
+static bool
+is_direct (const ffi_call_plan *plan)
+{
+  const ffi_cif *cif = plan->cif;
+  if (plan->move_count != cif->nargs || plan->gp_taken != cif->nargs
+      || plan->fp_taken)
+    return false;
+  for (unsigned arg = 0; arg < cif->nargs; arg++)
+    if (cif->arg_types[arg]->size > 8 || plan->moves[arg].arg != arg
+        || plan->moves[arg].op == OP_REF || is_on_stack (&plan->moves[arg]))
+      return false;
+  return true;
+}
+
+/* Notes which word of the frame holds each argument's first eight bytes, and
+   which its next.  False if some move fills no whole word.  */
+static bool
+find_halves (const ffi_call_plan *plan, uint8_t halves[][2])
+{
+  for (const struct move *move = plan->moves;
+       move < plan->moves + plan->move_count; move++)
+    {
+      uint32_t word = (FRAME_PLACES + move->to) / 8;
+      if (move->op == OP_REF || move->op == OP_SSE128 || word >= UINT8_MAX
+          || (move->to | move->offset) % 8)
+        return false;
+      if (move->offset < 16)
+        halves[move->arg][move->offset / 8] = (uint8_t)word;
+      if (move->op == OP_STACK)
+        halves[move->arg][1] = (uint8_t)(word + 1);
+    }
+  return true;
+}
+
+/* Fills in WORDS, and returns how many values must be joined from halves.  */
+static unsigned
+point_at_arguments (const ffi_call_plan *plan, uint8_t *words)
+{
+  const ffi_cif *cif = plan->cif;
+  uint8_t halves[MOST_POINTED_AT][2] = { { 0 } };
+  if (cif->nargs > MOST_POINTED_AT || !find_halves (plan, halves))
+    return MUST_GATHER;
+
+  unsigned joins = 0;
+  for (unsigned arg = 0; arg < cif->nargs; arg++)
+    {
+      const ffi_type *type = cif->arg_types[arg];
+      unsigned low = halves[arg][0];
+      unsigned high = halves[arg][1];
+      if (!low || type->alignment > 16)
+        return MUST_GATHER;
+      words[arg] = (uint8_t)low;
+      if ((type->size <= 8 || high == low + 1)
+          && (type->alignment < 16 || low % 2 == 0))
+        continue;
+
+      if (!high || type->size > 16
+          || cif->nargs + 2 * (joins + 1) > MOST_POINTED_AT)
+        return MUST_GATHER;
+      words[JOINED_HALF (joins, 0)] = (uint8_t)low;
+      words[JOINED_HALF (joins, 1)] = (uint8_t)high;
+      words[arg] = (uint8_t)(FRAME_JOINED (joins) / 8);
+      joins++;
+    }
+  return joins;
+}
+
+/* Log2 of the narrowest store by which a handler is likely to fill TYPE.  */
+static unsigned
+result_grain (const ffi_type *type)
+{
+  size_t narrowest = alignment_of (type, 1);
+  if (type->type == FFI_TYPE_STRUCT && type->size <= 16 && type->elements
+      && !summary_of (type))
+    for (ffi_type *const *member = type->elements; *member; member++)
+      if (alignment_of (*member, 1) < narrowest)
+        narrowest = alignment_of (*member, 1);
+  return (unsigned)__builtin_ctzll (narrowest | 1U << COARSEST_GRAIN);
+}
+
+/* The general entry that reads a struct result member by member, or 0.  */
+static uint16_t
+find_fine_entry (const struct routine_table *table, const ffi_call_plan *plan,
+                 unsigned result)
+{
+  const ffi_type *type = plan->cif->rtype;
+  if (!is_composite (type))
+    return 0;
+  unsigned grain = entry_grain (plan_result (plan), result_grain (type));
+  return grain < COARSEST_GRAIN
+             ? find_routine_if_any (table, ROW_GENERAL_ENTRY, grain, result)
+             : 0;
+}
+
+static uint16_t
+select_closure_entry (const struct abi *abi, ffi_call_plan_closure *closure,
+                      const ffi_call_plan *plan, bool is_variadic)
+{
+  const struct routine_table *table = abi->routines;
+  unsigned nargs = plan->cif->nargs;
+  unsigned result = result_pattern (plan_result (plan));
+  uint16_t fine = find_fine_entry (table, plan, result);
+  uint16_t entry = 0;
+  if (!fine && !is_variadic && is_direct (plan))
+    entry = find_routine_if_any (table, ROW_DIRECT_ENTRY, nargs, result);
+  if (entry)
+    return entry;
+
+  unsigned joins
+      = is_variadic ? MUST_GATHER : point_at_arguments (plan, closure->words);
+  if (!fine && !joins && nargs <= LONGEST_FAMILY && plan->gp_taken <= nargs
+      && plan->fp_taken <= nargs)
+    entry = find_routine_if_any (table, ROW_POINTING_ENTRY, nargs, result);
+  if (entry)
+    return entry;
+
+  uint16_t locator = 0;
+  if (joins != MUST_GATHER)
+    locator = find_routine_if_any (
+        table, ROW_LOCATOR, joins,
+        locator_pattern (nargs, joins || plan->fp_taken));
+  if (!locator)
+    {
+      locator = find_routine (table, ROW_GATHER, 1, is_variadic);
+      closure->plan = plan;
+    }
+  closure->locator = routine_address (abi->code, locator);
+  return fine
+             ? fine
+             : find_routine (table, ROW_GENERAL_ENTRY, COARSEST_GRAIN, result);
+}
+
+void
+ffiplan_closure_select (ffi_call_plan_closure *closure,
+                        const ffi_call_plan *plan, bool is_variadic)
+{
+  const struct abi *abi = abi_of (plan->cif);
+  uint16_t entry = select_closure_entry (abi, closure, plan, is_variadic);
+  closure->entry = routine_address (abi->code, entry);
+}
+
+#endif
