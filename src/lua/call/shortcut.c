@@ -7,14 +7,13 @@
 #include "call/variadic.h"
 #include "callback/callback.h"
 #include "convert/argument.h"
+#include "convert/flat.h"
 
 enum
 {
-  /* A flat struct is small, and has only numbers.  */
-  MAX_FLAT_FIELDS = 8,
-  MAX_FLAT_SIZE = 64,
+  MAX_COPY = 64,
   /* How many values a body may leave on the Lua stack.  */
-  MAX_LEFT = 10
+  MAX_LEFT = LUA_MINSTACK - FLAT_HEADROOM
 };
 
 /* What a body knows of its parameters when it is compiled.  */
@@ -28,7 +27,7 @@ struct pattern
 struct slot
 {
   union value value;
-  char copy[MAX_FLAT_SIZE];
+  char copy[MAX_COPY];
 };
 
 void
@@ -47,50 +46,6 @@ shortcut_learn (lua_State *L, int index, struct parameter *parameter,
   lua_pop (L, 1);
 }
 
-/* Reads a table that has a plain number for each member of a flat struct, all
-   by name or all by position.  If it succeeds, it may leave values on the
-   stack, and takes their count from *SPARE.  */
-HOT_INLINE bool
-read_flat (lua_State *L, int table, const struct record *record, char *base,
-           int *spare)
-{
-  if (UNLIKELY (lua_rawgeti (L, table, 0) != LUA_TNIL))
-    {
-      lua_pop (L, 1);
-      return false;
-    }
-  int found = lua_rawgeti (L, table, 1);
-  bool is_named = found == LUA_TNIL;
-  int pushed = 2;
-  const struct field *field = record->fields;
-  const struct field *end = field + record->count;
-  for (; field < end; field++)
-    {
-      if (is_named)
-        {
-          push_ref (L, field->name->ref);
-          found = lua_rawget (L, table);
-          pushed++;
-        }
-      else if (field != record->fields)
-        found = lua_rawgeti (L, table, pushed++);
-      if (UNLIKELY (found != LUA_TNUMBER))
-        break;
-      char *address = base + field->offset;
-      if (LIKELY (field->number == KIND_DOUBLE))
-        STORE (double, address, lua_tonumber (L, -1));
-      else if (field->number == KIND_FLOAT)
-        STORE (float, address, lua_tonumber (L, -1));
-      else if (!store_number (L, -1, field->number, address))
-        break;
-    }
-  if (pushed > *spare || UNLIKELY (field != end))
-    lua_pop (L, pushed);
-  else
-    *spare -= pushed;
-  return field == end;
-}
-
 /* The address of the argument, if the table at INDEX is for a flat struct, or
    NULL.  */
 HOT_INLINE void *
@@ -98,13 +53,11 @@ pass_table (lua_State *L, int index, const struct parameter *parameter,
             struct slot *slot, int *spare)
 {
   const struct ctype *type = argument_table_type (parameter->type);
-  const struct record *record = type ? type->shape.record : NULL;
-  if (UNLIKELY (!record || !record->is_flat || record->count > MAX_FLAT_FIELDS
-                || type->shape.size > MAX_FLAT_SIZE
+  if (UNLIKELY (!type || !flat_applies (type) || type->shape.size > MAX_COPY
                 || type->shape.align > _Alignof(union value)))
     return NULL;
   memset (slot->copy, 0, sizeof slot->copy);
-  if (UNLIKELY (!read_flat (L, index, record, slot->copy, spare)))
+  if (UNLIKELY (!flat_read (L, index, type->shape.record, slot->copy, spare)))
     return NULL;
   slot->value.pointer = slot->copy;
   return parameter->is_record ? (void *)slot->copy : &slot->value;
@@ -130,6 +83,9 @@ pass_other (lua_State *L, int index, const struct cfunction *function,
           = callback_recall (L, index, type->target->signature);
       return slot->value.pointer ? &slot->value : NULL;
     }
+  if (lua_kind == LUA_TNUMBER
+      && store_known_number (L, index, type->shape.kind, &slot->value))
+    return &slot->value;
   void *argument = lua_kind == LUA_TTABLE
                        ? pass_table (L, index, parameter, slot, &(int){ 0 })
                        : NULL;

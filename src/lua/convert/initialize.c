@@ -3,6 +3,7 @@
    read raw, so no Lua code runs.  */
 
 #include "convert/initialize.h"
+#include "convert/flat.h"
 
 #include <alloca.h>
 
@@ -24,6 +25,13 @@ struct source
   struct site site;
 };
 
+/* An initializer, which is missing if it is of kind LUA_TNONE.  */
+struct initializer
+{
+  int index;
+  int lua_kind;
+};
+
 /* The elements to fill.  TYPE's target is theirs.  */
 struct elements
 {
@@ -36,7 +44,7 @@ enum
 {
   /* Popping values in batches saves a call into Lua for each.  */
   BATCH = 8,
-  HEADROOM = BATCH + 8,
+  HEADROOM = BATCH + 2 + FLAT_HEADROOM,
   /* How many more holes than entries make a table worth traversing.  */
   SPARSE = 8
 };
@@ -53,46 +61,63 @@ next_slot (struct source *source)
   return ++source->top;
 }
 
-/* These give the stack index of an initializer, or 0 if there is none.  */
-
-HOT_INLINE int
+HOT_INLINE struct initializer
 value_at (struct source *source, lua_Integer position)
 {
   if (source->form == FROM_ARGUMENTS)
     {
       source->site.argument++;
-      return position > source->last ? 0 : (int)position;
+      return (struct initializer){ (int)position,
+                                   position > source->last
+                                       ? LUA_TNONE
+                                       : lua_type (source->L, (int)position) };
     }
   int slot = next_slot (source);
-  return lua_rawgeti (source->L, source->table, position) == LUA_TNIL ? 0
-                                                                      : slot;
+  int lua_kind = lua_rawgeti (source->L, source->table, position);
+  return (struct initializer){ slot,
+                               lua_kind == LUA_TNIL ? LUA_TNONE : lua_kind };
 }
 
-HOT_INLINE int
+HOT_INLINE bool
+is_given (struct initializer value)
+{
+  return value.lua_kind != LUA_TNONE;
+}
+
+HOT_INLINE struct initializer
 value_for (struct source *source, const struct field *field, bool has_position)
 {
+  lua_State *L = source->L;
   lua_Integer position = source->next;
   source->next += has_position;
   if (source->form == FROM_NAMES)
     {
       int slot = next_slot (source);
-      push_ref (source->L, field->name->ref);
-      if (lua_rawget (source->L, source->table) != LUA_TNIL)
-        return slot;
+      push_ref (L, field->name->ref);
+      int lua_kind = lua_rawget (L, source->table);
+      if (LIKELY (lua_kind != LUA_TNIL))
+        return (struct initializer){ slot, lua_kind };
     }
-  return has_position ? value_at (source, position) : 0;
+  return has_position ? value_at (source, position)
+                      : (struct initializer){ 0, LUA_TNONE };
 }
 
-static void
-fill_field (struct source *source, int index, const struct field *field,
-            char *base, size_t length)
+HOT_INLINE void
+fill_field (struct source *source, struct initializer value,
+            const struct field *field, const struct object *record)
 {
+  char *address = record->address + field->offset;
+  if (LIKELY (value.lua_kind == LUA_TNUMBER
+              && store_known_number (source->L, value.index, field->number,
+                                     address)))
+    return;
   source->site.field = field->name->text;
   if (field->is_bitfield)
-    convert_bitfield (source->L, index, field, base, &source->site);
+    convert_bitfield (source->L, value.index, field, record->address,
+                      &source->site);
   else
-    fill (source->L, index,
-          &(struct object){ field->type, base + field->offset, length },
+    fill (source->L, value.index,
+          &(struct object){ field->type, address, record->length },
           &source->site);
 }
 
@@ -113,12 +138,12 @@ fill_fields (struct source *source, const struct object *object,
     {
       if (LIKELY (field->name))
         {
-          int index = value_for (source, field, has_positions);
-          if (index
-              && !store_number (source->L, index, field->number,
-                                base + field->offset))
-            fill_field (source, index, field, base, object->length);
-          found |= index != 0;
+          struct initializer value = value_for (source, field, has_positions);
+          if (LIKELY (is_given (value)))
+            {
+              fill_field (source, value, field, object);
+              found = true;
+            }
         }
       else if (!field->is_bitfield)
         found |= fill_fields (
@@ -140,13 +165,15 @@ reject_excess (const struct source *source, const struct ctype *type)
 }
 
 HOT_INLINE void
-fill_element (struct source *source, int index, const struct elements *array,
-              size_t position)
+fill_element (struct source *source, struct initializer value,
+              const struct elements *array, size_t position)
 {
   const struct ctype *element = array->type->target;
   char *address = array->address + position * element->shape.size;
-  if (!store_number (source->L, index, element->shape.kind, address))
-    fill (source->L, index, &(struct object){ element, address, 0 },
+  if (UNLIKELY (value.lua_kind != LUA_TNUMBER
+                || !store_known_number (source->L, value.index,
+                                        element->shape.kind, address)))
+    fill (source->L, value.index, &(struct object){ element, address, 0 },
           &source->site);
 }
 
@@ -179,7 +206,9 @@ fill_sparse (struct source *source, const struct elements *array, size_t done)
       {
         if ((uint64_t)(key - source->next) >= array->length)
           reject_excess (source, array->type);
-        fill_element (source, value, array, (size_t)(key - source->next));
+        fill_element (source,
+                      (struct initializer){ value, lua_type (L, value) },
+                      array, (size_t)(key - source->next));
         found++;
       }
   return found;
@@ -194,10 +223,11 @@ fill_elements_from_table (struct source *source, const struct elements *array)
   bool has_first = false;
   for (; done < array->length && done - found <= found + SPARSE; done++)
     {
-      int index = value_at (source, source->next + (lua_Integer)done);
-      if (LIKELY (index))
+      struct initializer value
+          = value_at (source, source->next + (lua_Integer)done);
+      if (LIKELY (is_given (value)))
         {
-          fill_element (source, index, array, done);
+          fill_element (source, value, array, done);
           has_first |= done == 0;
           found++;
         }
@@ -205,7 +235,7 @@ fill_elements_from_table (struct source *source, const struct elements *array)
   lua_Integer beyond = source->next + (lua_Integer)done;
   if (done < array->length)
     found += fill_sparse (source, array, done);
-  else if (value_at (source, beyond)
+  else if (is_given (value_at (source, beyond))
            || (lua_Integer)lua_rawlen (source->L, source->table) > beyond)
     reject_excess (source, array->type);
   return has_first && found == 1;
@@ -264,7 +294,7 @@ fill_from_table (lua_State *L, int table, const struct object *object,
     }
   else
     {
-      if (source.next == 1 && !value_at (&source, 1))
+      if (source.next == 1 && !is_given (value_at (&source, 1)))
         source.form = FROM_NAMES;
       fill_fields (&source, object, true);
     }
@@ -361,6 +391,10 @@ fill (lua_State *L, int index, const struct object *object,
     convert_number (L, index, type, object->address, site);
   else if (lua_istable (L, index) && type->tag != TAG_OPAQUE)
     {
+      if (flat_applies (type)
+          && flat_read (L, index, type->shape.record, object->address,
+                        &(int){ 0 }))
+        return;
       /* Empty records can nest into more members than could be visited.  */
       if (type->shape.size || type->shape.kind == KIND_ARRAY
           || type->shape.is_variable)
@@ -419,7 +453,7 @@ initialize_list (lua_State *L, int first, int count,
   else
     value_at (&source, source.next++);
   source.site.field = NULL;
-  if (value_at (&source, source.next))
+  if (is_given (value_at (&source, source.next)))
     reject_excess (&source, type);
 }
 

@@ -59,22 +59,6 @@ to_bits (const struct number *number, uint64_t *bits)
   return true;
 }
 
-static void
-store_integer (enum kind kind, void *destination, uint64_t bits)
-{
-  switch (kind)
-    {
-#define X(kind, type)                                                         \
-  case kind:                                                                  \
-    STORE (type, destination, bits);                                          \
-    break;
-      INTEGER_KINDS (X)
-#undef X
-    default:
-      break;
-    }
-}
-
 /* An integer becomes a float by way of a double, as it would in Lua.  */
 static void
 store_real (enum kind kind, void *destination, const struct number *number)
@@ -99,7 +83,8 @@ bool
 convert_try_integer (lua_State *L, int index, uint64_t *bits)
 {
   struct number number;
-  return store_number (L, index, KIND_INT64, bits)
+  return (lua_type (L, index) == LUA_TNUMBER
+          && store_known_number (L, index, KIND_INT64, bits))
          || (read_number (L, index, &number) && to_bits (&number, bits));
 }
 
@@ -128,13 +113,14 @@ convert_number (lua_State *L, int index, const struct ctype *type,
                 void *destination, const struct site *site)
 {
   enum kind kind = type->shape.kind;
-  if (store_number (L, index, kind, destination))
+  int lua_kind = lua_type (L, index);
+  if (lua_kind == LUA_TNUMBER
+      && store_known_number (L, index, kind, destination))
     return;
   if (!kind_is_number (kind))
     convert_fail (L, index, type, site);
 
   struct number number = { 0 };
-  int lua_kind = lua_type (L, index);
   if (lua_kind == LUA_TBOOLEAN)
     number.integer = lua_toboolean (L, index);
   else if (lua_kind == LUA_TSTRING && type->tag == TAG_ENUM)

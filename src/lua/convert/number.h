@@ -119,6 +119,42 @@ store_number (lua_State *L, int index, enum kind kind, void *destination)
   return store_kind (L, index, kind, destination);
 }
 
+/* KIND is an integer, or else this returns false.  */
+HOT_INLINE bool
+store_integer (enum kind kind, void *destination, uint64_t bits)
+{
+  if (LIKELY (kind == KIND_INT32))
+    return STORE (int32_t, destination, bits), true;
+  switch (kind)
+    {
+#define X(kind, type)                                                         \
+  case kind:                                                                  \
+    STORE (type, destination, bits);                                          \
+    return true;
+      INTEGER_KINDS (X)
+#undef X
+    default:
+      return false;
+    }
+}
+
+/* Like store_number, but one call into Lua shorter, for a value that is known
+   to be a Lua number.  It also takes a whole float for an integer.  */
+HOT_INLINE bool
+store_known_number (lua_State *L, int index, enum kind kind, void *destination)
+{
+  if (!FAST_PATHS)
+    return false;
+  if (kind == KIND_DOUBLE)
+    return STORE (double, destination, lua_tonumber (L, index)), true;
+  if (kind == KIND_FLOAT)
+    return STORE (float, destination, lua_tonumber (L, index)), true;
+  int is_whole;
+  lua_Integer integer = lua_tointegerx (L, index, &is_whole);
+  return LIKELY (is_whole)
+         && store_integer (kind, destination, (uint64_t)integer);
+}
+
 /* KIND is an integer or bool.  */
 static inline lua_Integer
 load_integer (enum kind kind, const void *source)

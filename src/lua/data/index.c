@@ -66,7 +66,7 @@ is_last (const struct ctype *record, const struct field *field)
    far as its parent, since it is how Lua says &parent[i].  A member array is
    held to its size, unless it may be a tail of some other length: T[], T[0], a
    last T[1], or any last array in memory that C owns.  */
-static size_t
+HOT_INLINE size_t
 extent_of (const struct cdata *self, const struct place *place)
 {
   const struct shape *shape = &place->type->shape;
@@ -126,7 +126,7 @@ reject_key (lua_State *L, const struct ctype *type)
                convert_push_type_text (L, KEY));
 }
 
-static int
+HOT_INLINE int
 read_place (lua_State *L, const struct cdata *self, struct place place)
 {
   struct ctype *type = place.type;
