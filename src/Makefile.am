@@ -30,6 +30,7 @@ AM_CCASFLAGS = $(HARDENING_CFLAGS)
 
 include link.am
 include routines/generator.am
+include amalgamation/rules.am
 
 # The same objects without libffi, for a library that finds it by itself.
 noinst_LTLIBRARIES = libcore.la
