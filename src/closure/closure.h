@@ -11,8 +11,8 @@
 
 /* A Go closure is libffi's closure without libffi's trampoline, which may be
    writable.  Apple's own libffi need not have the function.  */
-#if defined FFIPLAN_HAS_GO_REGISTER && defined FFI_GO_CLOSURES                \
-    && !defined __APPLE__ && !defined FFIPLAN_ONE_TABLE
+#if defined FFIPLAN_HAS_GO_REGISTER && FFI_GO_CLOSURES && !defined __APPLE__  \
+    && !defined FFIPLAN_ONE_TABLE
 #define FFIPLAN_USES_GO_CLOSURES 1
 #else
 #define FFIPLAN_USES_GO_CLOSURES 0

@@ -6,6 +6,10 @@
 #include "plan/plan.h"
 #include <string.h>
 
+/* Sets the entry of a plan that is all zeros but for its cif.  The result
+   depends on the signature alone.  */
+void ffiplan_prepare_fallback (ffi_call_plan *plan);
+
 /* Built by MSVC, libffi has no code for long double but double's.  With
    FFI_GNUW64 it then returns a double as it would the other, by address.  */
 #if defined _WIN64 && FFI_TYPE_LONGDOUBLE == FFI_TYPE_DOUBLE                  \

@@ -3,6 +3,7 @@
 #define FFIPLAN_INLINE
 #include "abi/abi.h"
 #include "abi/lowering.h"
+#include "plan/fallback.h"
 #include <errno.h>
 #include <stdlib.h>
 
@@ -53,7 +54,7 @@ ffiplan_compile (ffi_call_plan *plan, ffi_cif *cif)
     }
 #endif
   *plan = (ffi_call_plan){ .is_fallback = true, .cif = cif };
-  plan->entry = ffiplan_fallback;
+  ffiplan_prepare_fallback (plan);
 }
 
 ffi_call_plan *

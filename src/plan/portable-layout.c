@@ -30,7 +30,12 @@ is_packed (const ffi_type *type)
 static bool
 is_lone_long_double (const ffi_type *member, const ffi_type *type)
 {
-  return member->type == FFI_TYPE_LONGDOUBLE && type->size == 16;
+#if defined __x86_64__
+  return member->type == TYPE_LONGDOUBLE && type->size == 16;
+#else
+  (void)member, (void)type;
+  return false;
+#endif
 }
 
 bool

@@ -12,13 +12,3 @@ ffiplan_probe_stack (size_t bytes)
       *step = 0;
     }
 }
-
-ffi_arg
-ffiplan_discard_result (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
-                        void **avalue)
-{
-  const ffi_type *type = plan->cif->rtype;
-  size_t alignment = type->alignment > 16 ? type->alignment : 16;
-  rvalue = ALIGNED_ALLOCA (round_up (type->size, 16), alignment);
-  return plan->entry (plan, fn, rvalue, avalue);
-}

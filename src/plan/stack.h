@@ -26,7 +26,4 @@ align_pointer (char *pointer, size_t alignment)
   (probe_stack ((bytes) + (alignment)),                                       \
    align_pointer (__builtin_alloca ((bytes) + (alignment)), alignment))
 
-/* Runs the plan with scratch space in place of a NULL rvalue.  */
-plan_entry ffiplan_discard_result;
-
 #endif
