@@ -67,7 +67,7 @@ call_any (lua_State *L, const struct cfunction *function, int base)
     }
 
   union value scalar = { 0 };
-  void *result = result_place (L, signature->result, &scalar);
+  void *result = result_place (L, function, &scalar);
   ffi_call_plan *plan = signature->prepared.plan;
   struct variadic_overflow overflow;
   overflow.prepared.plan = NULL;
@@ -94,33 +94,34 @@ call_pointer (lua_State *L)
   const struct cdata *self = lua_touserdata (L, 1);
   if (!self->address)
     raise_error (L, "attempt to call a callback that has been freed");
-  return call_any (L,
-                   &(struct cfunction){ self->type->target->signature,
-                                        self->type->state, self->address, NULL,
-                                        self->type->target->returns_string },
-                   1);
+  struct cfunction function
+      = call_describe (self->type->target, self->address, NULL);
+  return call_any (L, &function, 1);
 }
 
-/* Pushes the first upvalue of FUNCTION, and returns its body.  */
-static lua_CFunction
-push_upvalue (lua_State *L, struct cfunction function)
+/* Lua gives the address of a light userdata sooner, so the first upvalue is
+   one, and the third holds what it points to.  */
+static void
+push_marked (lua_State *L, struct cfunction function, const void *mark)
 {
-  *(struct cfunction *)lua_newuserdatauv (L, sizeof function, 0) = function;
-  lua_CFunction body = shortcut_select (function.signature);
-  return body ? body : call_function;
+  struct cfunction *kept = lua_newuserdatauv (L, sizeof *kept, 0);
+  *kept = function;
+  lua_pushlightuserdata (L, kept);
+  lua_pushlightuserdata (L, (void *)mark);
+  lua_rotate (L, -3, 2);
+  lua_CFunction body = shortcut_select (kept);
+  lua_pushcclosure (L, body ? body : call_function, 3);
 }
 
 void
 call_push_function (lua_State *L, struct cfunction function)
 {
-  lua_CFunction body = push_upvalue (L, function);
-  lua_pushlightuserdata (L, (void *)&cfunction_mark);
-  lua_pushcclosure (L, body, 2);
+  push_marked (L, function, &cfunction_mark);
 }
 
 void
 call_push_string_function (lua_State *L, struct cfunction function)
 {
   function.returns_string = true;
-  lua_pushcclosure (L, push_upvalue (L, function), 1);
+  push_marked (L, function, NULL);
 }

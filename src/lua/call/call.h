@@ -14,6 +14,18 @@ enum
   MAX_UNCHECKED_ARGUMENTS = 6
 };
 
+/* The function of TYPE at ADDRESS.  NAME may be NULL.  */
+static inline struct cfunction
+call_describe (const struct ctype *type, void *address, const char *name)
+{
+  return (struct cfunction){ .signature = type->signature,
+                             .state = type->state,
+                             .result = type->signature->result,
+                             .address = address,
+                             .name = name,
+                             .returns_string = type->returns_string };
+}
+
 static inline struct site
 call_site (const struct cfunction *function, int argument)
 {

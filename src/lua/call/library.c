@@ -93,9 +93,8 @@ read_symbol (lua_State *L)
     constant_push (L, symbol->value);
   else
     call_push_function (
-        L, (struct cfunction){ symbol->type->signature, library->state,
-                               resolve (L, library, name), name->text,
-                               symbol->type->returns_string });
+        L,
+        call_describe (symbol->type, resolve (L, library, name), name->text));
   lua_pushvalue (L, KEY);
   lua_pushvalue (L, -2);
   lua_rawset (L,

@@ -7,8 +7,10 @@
 
 /* SCALAR, or for a struct the inside of a userdata that this pushes.  */
 HOT_INLINE void *
-result_place (lua_State *L, struct ctype *type, union value *scalar)
+result_place (lua_State *L, const struct cfunction *function,
+              union value *scalar)
 {
+  struct ctype *type = function->result;
   if (LIKELY (type->shape.kind != KIND_RECORD))
     return scalar;
   return cdata_alloc (L, type, type->shape.size);
@@ -26,19 +28,27 @@ result_integer (const struct shape *shape, const union value *scalar)
                                    kind_is_signed (shape->kind));
 }
 
+/* NULL gives nil.  */
+HOT_INLINE int
+result_push_string (lua_State *L, const union value *scalar)
+{
+  lua_pushstring (L, scalar->pointer);
+  return 1;
+}
+
 /* Pushes the result of FUNCTION, and returns how many values that is.  */
 HOT_INLINE int
 result_push (lua_State *L, const struct cfunction *function,
              const union value *scalar)
 {
-  struct ctype *type = function->signature->result;
+  struct ctype *type = function->result;
   enum kind kind = type->shape.kind;
   if (LIKELY (kind == KIND_INT32))
     lua_pushinteger (L, (int32_t)LOAD (ffi_arg, scalar));
   else if (LIKELY (kind == KIND_DOUBLE))
     lua_pushnumber (L, scalar->real);
   else if (function->returns_string)
-    lua_pushstring (L, scalar->pointer);
+    return result_push_string (L, scalar);
   else if (kind == KIND_VOID)
     return 0;
   else if (kind == KIND_POINTER)

@@ -21,6 +21,7 @@ struct pattern
 {
   int count;
   enum expectation first, second;
+  bool returns_string; /* if false, the body finds out */
 };
 
 /* Room for one argument.  */
@@ -120,14 +121,16 @@ pass_another_table (lua_State *L, int index, struct parameter *parameter,
 
 HOT_INLINE int
 finish (lua_State *L, const struct cfunction *function, ffi_call_plan *plan,
-        void **arguments)
+        void **arguments, bool returns_string)
 {
-  union value scalar = { 0 };
-  void *result = result_place (L, function->signature->result, &scalar);
+  union value scalar;
+  void *result
+      = returns_string ? &scalar : result_place (L, function, &scalar);
   if (UNLIKELY (!invoke (L, function->state, plan, function->address, result,
                          arguments)))
     return lua_error (L);
-  return result_push (L, function, &scalar);
+  return returns_string ? result_push_string (L, &scalar)
+                        : result_push (L, function, &scalar);
 }
 
 HOT_INLINE int
@@ -175,7 +178,7 @@ call_pattern (lua_State *L, struct pattern pattern)
         }
     }
   return finish (L, function, signature->prepared.plan,
-                 pattern.count ? arguments : NULL);
+                 pattern.count ? arguments : NULL, pattern.returns_string);
 }
 
 /* For the likes of printf: one fixed argument, and a few more whose types
@@ -204,40 +207,45 @@ call_one_and_more (lua_State *L)
       lua_settop (L, count);
       return call_any (L, function, 0);
     }
-  return finish (L, function, node->prepared.plan, arguments);
+  return finish (L, function, node->prepared.plan, arguments, false);
 }
 
-/* X (COUNT, FIRST, SECOND) for each pattern that gets a body of its own.  */
+/* X (COUNT, FIRST, SECOND, RETURNS_STRING) for each pattern that gets a body
+   of its own.  The first that matches is taken.  */
 /* clang-format off */
 #define EACH_SECOND(X, first)                                                 \
-  X (1, first, ANY) X (2, first, INTEGER) X (2, first, DOUBLE)                \
-  X (2, first, STRING) X (2, first, CDATA)
+  X (1, first, ANY, 1) X (1, first, ANY, 0) X (2, first, INTEGER, 0)          \
+  X (2, first, DOUBLE, 0) X (2, first, STRING, 0) X (2, first, CDATA, 0)
 #define EACH_PATTERN(X)                                                       \
+  X (0, ANY, ANY, 1) X (2, CDATA, INTEGER, 1)                                 \
   EACH_SECOND (X, INTEGER) EACH_SECOND (X, DOUBLE)                            \
   EACH_SECOND (X, STRING) EACH_SECOND (X, CDATA)                              \
-  X (0, ANY, ANY) X (1, ANY, ANY) X (2, ANY, ANY) X (3, ANY, ANY)             \
-  X (4, ANY, ANY) X (5, ANY, ANY) X (6, ANY, ANY)
+  X (0, ANY, ANY, 0) X (1, ANY, ANY, 0) X (2, ANY, ANY, 0) X (3, ANY, ANY, 0) \
+  X (4, ANY, ANY, 0) X (5, ANY, ANY, 0) X (6, ANY, ANY, 0)
 /* clang-format on */
 
-#define PATTERN(count, first, second)                                         \
+#define BODY(count, first, second, string)                                    \
+  call_##count##_##first##_##second##_##string
+#define PATTERN(count, first, second, string)                                 \
   {                                                                           \
-    count, EXPECT_##first, EXPECT_##second                                    \
+    count, EXPECT_##first, EXPECT_##second, string                            \
   }
-#define DEFINE_BODY(count, first, second)                                     \
-  static int call_##count##_##first##_##second (lua_State *L)                 \
+#define DEFINE_BODY(...)                                                      \
+  static int BODY (__VA_ARGS__) (lua_State * L)                               \
   {                                                                           \
-    return call_pattern (L, (struct pattern)PATTERN (count, first, second));  \
+    return call_pattern (L, (struct pattern)PATTERN (__VA_ARGS__));           \
   }
-#define LIST_BODY(count, first, second)                                       \
-  { PATTERN (count, first, second), call_##count##_##first##_##second },
+#define LIST_BODY(...) { PATTERN (__VA_ARGS__), BODY (__VA_ARGS__) },
 
 EACH_PATTERN (DEFINE_BODY)
 
 static bool
-matches (const struct signature *signature, const struct pattern *pattern)
+matches (const struct cfunction *function, const struct pattern *pattern)
 {
+  const struct signature *signature = function->signature;
   const struct parameter *parameters = signature->parameters;
   return signature->count == pattern->count
+         && (!pattern->returns_string || function->returns_string)
          && (pattern->first == EXPECT_ANY
              || pattern->first == parameters[0].expectation)
          && (pattern->second == EXPECT_ANY
@@ -245,8 +253,9 @@ matches (const struct signature *signature, const struct pattern *pattern)
 }
 
 lua_CFunction
-shortcut_select (const struct signature *signature)
+shortcut_select (const struct cfunction *function)
 {
+  const struct signature *signature = function->signature;
   static const struct
   {
     struct pattern pattern;
@@ -257,7 +266,7 @@ shortcut_select (const struct signature *signature)
   if (signature->is_variadic)
     return signature->count == 1 ? call_one_and_more : NULL;
   for (size_t i = 0; i < COUNT_OF (bodies); i++)
-    if (matches (signature, &bodies[i].pattern))
+    if (matches (function, &bodies[i].pattern))
       return bodies[i].body;
   return NULL;
 }

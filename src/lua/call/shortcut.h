@@ -61,7 +61,7 @@ INTERNAL void shortcut_learn (lua_State *L, int index,
                               struct parameter *parameter,
                               const void *argument);
 
-/* A faster body for functions of SIGNATURE, or NULL.  */
-INTERNAL lua_CFunction shortcut_select (const struct signature *signature);
+/* A faster body for FUNCTION, or NULL.  */
+INTERNAL lua_CFunction shortcut_select (const struct cfunction *function);
 
 #endif

@@ -27,7 +27,8 @@ struct bounded_cdata
 struct cfunction
 {
   struct signature *signature;
-  struct state *state; /* the signature's, one load sooner */
+  struct state *state; /* this and the result are the signature's, sooner */
+  struct ctype *result;
   void *address;
   const char *name;
   bool returns_string; /* a Lua string, in place of its pointer */
