@@ -40,6 +40,11 @@
 
 #define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])
 
+/* Where the SIZE least significant bytes of the integer *POINTER lie.  */
+#define IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+#define LOW_BYTES(pointer, size)                                              \
+  ((char *)(pointer) + (IS_BIG_ENDIAN ? sizeof *(pointer) - (size) : 0))
+
 /* A failed check ends its case.  */
 #define CHECK(condition)                                                      \
   ((condition) ? (void)0 : check_failed (__FILE__, __LINE__, #condition))
