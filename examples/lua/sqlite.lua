@@ -42,7 +42,7 @@ ffi.metatype("sqlite3", {
     exec = sqlite.sqlite3_exec,
     prepare = sqlite.sqlite3_prepare_v2,
     create_function = sqlite.sqlite3_create_function,
-    message = sqlite.sqlite3_errmsg,
+    message = ffi.stringresult(sqlite.sqlite3_errmsg),
   },
 })
 ffi.metatype("sqlite3_stmt", {
@@ -52,7 +52,7 @@ ffi.metatype("sqlite3_stmt", {
     step = sqlite.sqlite3_step,
     reset = sqlite.sqlite3_reset,
     integer = sqlite.sqlite3_column_int64,
-    text = sqlite.sqlite3_column_text,
+    text = ffi.stringresult(sqlite.sqlite3_column_text),
   },
   __close = sqlite.sqlite3_finalize,
 })
@@ -65,7 +65,7 @@ local db = opened[0]
 ---@return integer
 local function check(status)
   if status ~= sqlite.SQLITE_OK and status < sqlite.SQLITE_ROW then
-    error("SQLite: " .. ffi.string(db:message()), 2)
+    error("SQLite: " .. db:message(), 2)
   end
   return status
 end
@@ -101,7 +101,7 @@ do
   local query <close> = prepare [[
     SELECT shout (name), moons FROM planet WHERE moons > 0 ORDER BY moons]]
   while check(query:step()) == sqlite.SQLITE_ROW do
-    print(ffi.string(query:text(0)), query:integer(1))
+    print(query:text(0), query:integer(1))
   end
 end
 

@@ -123,7 +123,7 @@ HOT_INLINE int
 finish (lua_State *L, const struct cfunction *function, ffi_call_plan *plan,
         void **arguments, bool returns_string)
 {
-  union value scalar;
+  union value scalar = { 0 };
   void *result
       = returns_string ? &scalar : result_place (L, function, &scalar);
   if (UNLIKELY (!invoke (L, function->state, plan, function->address, result,

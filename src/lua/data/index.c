@@ -78,9 +78,15 @@ extent_of (const struct cdata *self, const struct place *place)
   if (extent == UNBOUNDED)
     return UNBOUNDED;
   return extent
-         - (shape->is_variable
+         - (place->field && shape->is_variable
                 ? place->record->shape.size
                 : (size_t)(place->address - (char *)self->address));
+}
+
+static bool
+has_elements (const struct ctype *type)
+{
+  return type->shape.kind == KIND_POINTER || type->shape.kind == KIND_ARRAY;
 }
 
 static bool
@@ -88,9 +94,7 @@ find_place (lua_State *L, const struct cdata *self, struct place *place)
 {
   const struct ctype *type = self->type;
   uint64_t index;
-  bool has_elements
-      = type->shape.kind == KIND_POINTER || type->shape.kind == KIND_ARRAY;
-  if (has_elements && ctype_is_sized (type->target)
+  if (has_elements (type) && ctype_is_sized (type->target)
       && convert_try_integer (L, KEY, &index))
     {
       *place = element_place (L, self, index);
@@ -168,7 +172,7 @@ read_any (lua_State *L)
   const struct cdata *self = lua_touserdata (L, SELF);
   struct place place;
   lua_settop (L, KEY);
-  if (self->type->target && lua_tointeger (L, KEY) == 1)
+  if (has_elements (self->type) && lua_tointeger (L, KEY) == 1)
     array_refuse_ipairs (L, self);
   if (find_place (L, self, &place))
     return read_place (L, self, place);
