@@ -112,11 +112,12 @@ local function print_count(_, _, columns)
   return 0
 end
 
--- If the function fails, SQLite gets 1, stops and cleans up.  Only then does
--- the error reach the caller of exec.
+-- If the function fails, the hook hears of it at once.  SQLite gets 1, stops
+-- and cleans up.  Only then does the error reach the caller of exec.
+ffi.errorhook(function(problem) print("stopped: " .. problem) end)
 local on_row = ffi.cast("sqlite3_callback", print_count):onerror(1)
 check(db:exec("SELECT count (*) FROM planet WHERE moons", on_row, nil, nil))
-on_row:set(function() error "no more rows, please" end)
+on_row:set(function() error("no more rows, please", 0) end)
 assert(not pcall(db.exec, db, "SELECT * FROM planet", on_row, nil, nil))
 on_row:free()
 

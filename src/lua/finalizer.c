@@ -126,7 +126,7 @@ static int
 close_finalized (lua_State *L)
 {
   finalize (L, false);
-  return 0;
+  return callback_close (L);
 }
 
 static void

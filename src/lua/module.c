@@ -2,6 +2,8 @@
 
 #include "api.h"
 #include "call/library.h"
+#include "callback/callback.h"
+#include "callback/report.h"
 #include "cdef.h"
 #include "data/cdata.h"
 #include "finalizer.h"
@@ -106,6 +108,8 @@ luaopen_ffiplan (lua_State *L)
                                         { "abi", api_abi },
                                         { "errno", api_errno },
                                         { "gc", finalizer_set },
+                                        { "errorhook", report_set_hook },
+                                        { "handover", callback_hand_over },
                                         { NULL, NULL } };
   luaL_checkversion (L);
   /* A second require must see the same types as the values already made.  */

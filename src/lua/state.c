@@ -1,6 +1,7 @@
 /* What the module keeps for each Lua state: memory, tables and resources.  */
 
 #include "state.h"
+#include "callback/callback.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -22,7 +23,10 @@ close_state (lua_State *L)
 {
   struct state *state = lua_touserdata (L, 1);
   state->closed = true;
-  for (int phase = 0; phase < PHASE_COUNT; phase++)
+  /* A thread that has called back may be running a library's code.  */
+  bool has_threads = callback_close_all (L, state);
+  for (int phase = has_threads ? PHASE_LIBRARIES + 1 : 0; phase < PHASE_COUNT;
+       phase++)
     for (struct cleanup *c = state->cleanups[phase]; c; c = c->next)
       c->release (c->object);
   return 0;
@@ -35,20 +39,15 @@ new_table_ref (lua_State *L)
   return luaL_ref (L, LUA_REGISTRYINDEX);
 }
 
-void
-state_claim (struct state *state)
-{
-  state->thread_errno = &errno;
-  atomic_store (&state->thread, current_thread ());
-}
-
 struct state *
 state_new (lua_State *L)
 {
   struct state *state = lua_newuserdatauv (L, sizeof *state, 1);
   memset (state, 0, sizeof *state);
-  state_claim (state);
-  state->spare_coroutine = lua_newthread (L);
+  lua_rawgeti (L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+  state->main_coroutine = lua_tothread (L, -1);
+  lua_pop (L, 1);
+  state->helper_coroutine = lua_newthread (L);
   lua_setiuservalue (L, -2, 1);
   state->blocks = new_table_ref (L);
   for (int table = 0; table < TABLE_COUNT; table++)
@@ -115,7 +114,7 @@ void
 state_check_open (lua_State *L, const struct state *state)
 {
   if (state->closed)
-    raise_error (L, "ffiplan has shut down: the Lua state is closing");
+    raise_error (L, CLOSED_MESSAGE);
 }
 
 void *

@@ -52,6 +52,7 @@ enum table
   TABLE_DERIVED,    /* packed description -> array or function type */
   TABLE_TYPE_TEXTS, /* "int[4]" -> struct ctype */
   TABLE_CALLBACKS,  /* code address -> struct callback */
+  TABLE_COROUTINES, /* struct seat -> its coroutine */
   TABLE_LIBRARIES,  /* dlopen handle -> namespace */
   TABLE_FINALIZERS, /* see finalizer.c */
   TABLE_WEAK_KEYS,  /* the metatable of tables with weak keys */
@@ -66,12 +67,17 @@ enum phase
   PHASE_COUNT
 };
 
-/* The C call in progress, as callbacks see it.  */
-struct call_context
+/* What a call touches on its way into C and back.  callback/gate.h tells how
+   it is shared with other threads.  */
+struct lane
 {
-  lua_State *caller;
+  void *_Atomic thread; /* whose calls take the short way, if any */
+  int *thread_errno;
+  /* Which coroutines' do: those whose address has these bits.  */
+  uintptr_t caller_mask, caller_bits;
+  bool needs_fence;          /* the system cannot force one on the thread */
+  lua_State *_Atomic caller; /* NULL while Lua code runs */
   size_t failure; /* nonzero once an error waits on the caller's stack */
-  struct call_context *outer;
 };
 
 struct arena
@@ -82,15 +88,17 @@ struct arena
 
 struct state
 {
-  struct call_context *call; /* NULL while Lua code runs */
-  void *_Atomic thread;      /* the last to call C or make a callback */
-  int *thread_errno;
+  struct lane lane;
   int saved_errno;
   bool closed;
+  bool has_error_hook;
+  struct gate *gate; /* NULL until the first callback */
   size_t failure_count;
+  int inline_callbacks;
+  int caller_anchor; /* a registry reference */
   unsigned finalizers_made;
-  lua_State *spare_coroutine; /* runs callbacks that arrive outside a call */
-  const void *text_metatable; /* of the last pointer given to ffi.string */
+  lua_State *main_coroutine;
+  lua_State *helper_coroutine; /* makes the others that callbacks run in */
   struct scope *scope;
   struct arena arena;
   struct cleanup *cleanups[PHASE_COUNT];
@@ -127,7 +135,8 @@ first_upvalue (lua_State *L)
   return lua_touserdata (L, lua_upvalueindex (1));
 }
 
-/* Names the running thread, if possible without a call.  */
+/* Names the running thread, if possible without a call.  A later thread may
+   get the same name, but then also the same errno.  */
 HOT_INLINE void *
 current_thread (void)
 {
@@ -140,14 +149,22 @@ current_thread (void)
 }
 
 HOT_INLINE bool
-state_is_on_its_thread (const struct state *state)
+lane_is_mine (const struct lane *lane)
 {
-  return atomic_load_explicit (&state->thread, memory_order_relaxed)
+  return atomic_load_explicit (&lane->thread, memory_order_relaxed)
          == current_thread ();
 }
 
-/* Makes the running thread the state's own.  */
-INTERNAL void state_claim (struct state *state);
+/* The caller must then see whether the gate is still private.  */
+HOT_INLINE void
+lane_leave_c (struct lane *lane)
+{
+  if (UNLIKELY (lane->needs_fence))
+    atomic_store (&lane->caller, NULL);
+  else
+    atomic_store_explicit (&lane->caller, NULL, memory_order_relaxed);
+  atomic_signal_fence (memory_order_seq_cst);
+}
 
 /* Pushes a new state, which the caller must anchor.  */
 INTERNAL struct state *state_new (lua_State *L);
@@ -162,6 +179,8 @@ INTERNAL void *state_alloc (lua_State *L, struct state *state, size_t size);
 /* Calls RELEASE (OBJECT) when the state closes, latest first in each phase. */
 INTERNAL void state_defer (lua_State *L, struct state *state, enum phase phase,
                            void (*release) (void *), void *object);
+
+#define CLOSED_MESSAGE "ffiplan has shut down: the Lua state is closing"
 
 /* Raises an error in a finalizer that runs after the state's own.  */
 INTERNAL void state_check_open (lua_State *L, const struct state *state);

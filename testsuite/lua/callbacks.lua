@@ -7,6 +7,9 @@ ffi.cdef [[
   void qsort (void *, size_t, size_t, int (*) (const int *, const int *));
 ]]
 
+-- callback-errors.lua tests what is reported.
+ffi.errorhook(function() end)
+
 local function double(n)
   return n * 2
 end
@@ -79,7 +82,6 @@ case("free and set", function()
   raises("bad callback", callback.set, callback, double)
   raises("bad callback", callback.free, lib.get_negate())
   raises("bad callback", callback.free, 1)
-  raises("cannot be variadic", ffi.cast, "int (*) (int, ...)", double)
 end)
 
 case("freeing releases the function and reuses the memory", function()
@@ -144,7 +146,7 @@ case("an error waits until C has cleaned up", function()
     error "a later error"
   end
   equal(select(2, pcall(lib.apply_each, failing, 10, done)), thrown)
-  equal(calls, 3)
+  equal(calls, 10)
   equal(cleaned, true)
   equal(lib.last_sum, 3)
   equal(lib.counters_alive(), 0)
@@ -198,18 +200,6 @@ case("coroutines", function()
   equal(lib.counters_alive(), 0)
 end)
 
-case("a foreign thread does not reach Lua", function()
-  local ran = false
-  local callback = ffi.cast("unary", function()
-    ran = true
-    return 1
-  end)
-  equal(lib.apply_in_thread(callback, 5), 0)
-  equal(lib.apply_in_thread(callback:onerror(-1), 5), -1)
-  equal(ran, false)
-  equal(callback(0), 1)
-end)
-
 case("errno passes through a callback", function()
   equal(lib.apply_with_errno(function()
     assert(not io.open "/nonexistent/file")
@@ -255,3 +245,91 @@ case("a freed callback is refused after it has been accepted", function()
   raises("#1 to 'apply' (the callback has been freed)", lib.apply, callback, 1)
   raises("has been freed", ffi.string, callback)
 end)
+
+case("a NULL result or onerror value leaves the registry sound", function()
+  local f = ffi.cast("const char *(*) (int)", function(n)
+    return n > 0 and "x" or nil
+  end)
+  for i = 1, 20 do
+    f:onerror(i % 2 == 0 and "y" or nil)
+    equal(f(0), nil)
+    local array = ffi.new("int[" .. 400 + i .. "]", i)
+    equal(ffi.string(f(1)), "x")
+    equal(array[3] + ffi.new("int[" .. 400 + i .. "]")[0], i)
+  end
+  f:free()
+end)
+
+case("a coroutine that has called C can be collected", function()
+  local alive = setmetatable({}, { __mode = "k" })
+  coroutine.wrap(function()
+    alive[coroutine.running()] = true
+    lib.apply(double, 1)
+    coroutine.yield()
+  end)()
+  collectgarbage()
+  equal(next(alive), nil)
+end)
+
+check.closing_case("a callback can be closed", [[
+  local ffi, check, lib = ...
+  local kept
+  pcall(function()
+    local callback <close> = ffi.cast("unary", math.abs)
+    kept = callback
+    check.equal(lib.apply(callback, -2), 2)
+    error "leave"
+  end)
+  check.raises("has been freed", kept, 1)
+  do
+    local freed <close> = ffi.cast("unary", math.abs)
+    local native <close> = lib.get_negate()
+    local finalized <close> = ffi.gc(ffi.cast("unary", math.abs), nil)
+    freed:free()
+    kept = finalized
+  end
+  check.raises("has been freed", kept, 1)
+]], ffi, check, lib)
+
+ffi.cdef "int vsnprintf (char *, size_t, const char *, va_list);"
+local Logger = ffi.typeof "int (*) (double, const char *, ...)"
+
+if not check.native then
+  case("a variadic callback is refused without a back end", function()
+    raises("cannot be variadic on this target", ffi.cast, Logger, double)
+  end)
+else
+  case("a variadic callback can pass its arguments on, twice", function()
+    local line
+    local log = ffi.cast(Logger, function(level, format, rest)
+      local size = C.vsnprintf(nil, 0, format, rest)
+      local text = ffi.new("char[?]", size + 1)
+      C.vsnprintf(text, size + 1, format, rest)
+      line = level .. " " .. ffi.string(text)
+      return size
+    end)
+    equal(log(0.5, "none"), 4)
+    equal(line, "0.5 none")
+    local values, wanted = {}, {}
+    for i = 1, 12 do
+      table.move({ i, i + 0.5, "s" .. i }, 1, 3, #values + 1, values)
+      wanted[i] = ("%d %.1f s%d,"):format(i, i + 0.5, i)
+    end
+    log(2, ("%lld %.1f %s,"):rep(12), table.unpack(values))
+    equal(line, "2.0 " .. table.concat(wanted))
+    log:free()
+  end)
+
+  case("a va_list ends with its callback", function()
+    local kept
+    local log = ffi.cast(Logger, function(level, _, rest)
+      kept = rest
+      return assert(level > 0, "failed") and 0
+    end)
+    log(1, "", 1)
+    raises("has returned", C.vsnprintf, nil, 0, "%lld", kept)
+    raises("failed", log, 0, "", 1)
+    raises("has returned", C.vsnprintf, nil, 0, "%lld", kept)
+    log:free()
+  end)
+end

@@ -49,6 +49,38 @@ function check.read(path)
   return text
 end
 
+-- Runs body, and returns what it wrote to standard error.
+function check.stderr(body, ...)
+  ffi.cdef "int dup (int), dup2 (int, int), close (int);"
+  ffi.cdef 'int stream_descriptor (void *) __asm__ ("fileno");'
+  local C, file = ffi.C, io.tmpfile()
+  local saved = C.dup(2)
+  C.dup2(C.stream_descriptor(file), 2)
+  local ok, problem = xpcall(body, debug.traceback, ...)
+  C.dup2(saved, 2)
+  C.close(saved)
+  file:seek "set"
+  local text = file:read "a"
+  file:close()
+  return ok and text or error(problem, 0)
+end
+
+-- How often text holds part.
+function check.count(text, part)
+  return select(2, text:gsub(part:gsub("%p", "%%%0"), ""))
+end
+
+-- Like case, for source that uses what Lua 5.4 added.
+function check.closing_case(name, source, ...)
+  if _VERSION == "Lua 5.3" then
+    return print("UNSUPPORTED: " .. name .. ": Lua 5.3 has no <close>")
+  end
+  local arguments = table.pack(...)
+  check.case(name, function()
+    assert(load(source, "=" .. name))(table.unpack(arguments, 1, arguments.n))
+  end)
+end
+
 function check.fixture()
   ffi.cdef(check.read(check.folder .. "/fixture.h"))
   return ffi.load(arg[1])

@@ -1,46 +1,9 @@
 /* Usage: embedding CPATH FIXTURE HEADER
    What only a host program can do to the module.  */
 
-#include "check.h"
+#include "host.h"
 
-#include <lauxlib.h>
-#include <lualib.h>
 #include <pthread.h>
-
-static char **arguments;
-
-static void
-run (lua_State *L, const char *code)
-{
-  if (luaL_dostring (L, code))
-    check_failed (__FILE__, __LINE__, lua_tostring (L, -1));
-}
-
-static lua_State *
-prepare (lua_State *L)
-{
-  luaL_openlibs (L);
-  static const char *const names[] = { "cpath", "fixture", "header" };
-  for (int i = 0; i < 3; i++)
-    {
-      lua_pushstring (L, arguments[i + 1]);
-      lua_setglobal (L, names[i]);
-    }
-  run (L, "package.cpath = cpath "
-          "local file = io.open(header) header = file:read 'a' file:close()");
-  return L;
-}
-
-#define LOAD_FIXTURE                                                          \
-  "ffi = require 'ffiplan' ffi.cdef(header) lib = ffi.load(fixture) "
-
-static lua_State *
-new_state (void)
-{
-  lua_State *L = prepare (luaL_newstate ());
-  run (L, LOAD_FIXTURE);
-  return L;
-}
 
 static void
 states_share_nothing (void)
@@ -99,16 +62,82 @@ host_calls_a_callback (void)
   void *L;
   CHECK (pthread_create (&maker, NULL, make_state, NULL) == 0);
   pthread_join (maker, &L);
-  run (L, "return ffi.cast('intptr_t', ffi.cast('unary', function(n) "
-          "  return assert(n > 0, 'meant to fail') and n * 2 "
-          "end):onerror(-1))");
-  int (*function) (int) = (int (*) (int)) (intptr_t)lua_tointeger (L, -1);
+  run (L, "errors = 0 ffi.errorhook(function() errors = errors + 1 end)");
+  unary function = address_of (L, "ffi.cast('unary', function(n) "
+                                  "  return assert(n > 0) and n * 2 "
+                                  "end):onerror(-1)");
   for (int i = 0; i < 3; i++)
     {
       CHECK_EQ (function (4), 8);
       CHECK_EQ (function (0), -1);
     }
-  CHECK_EQ (lua_gettop (L), 1);
+  CHECK_EQ (lua_gettop (L), 0);
+  run (L, "assert(errors == 3 and lib.add(1, 2) == 3)");
+  lua_close (L);
+}
+
+static lua_State *running;
+static unary before_raising;
+
+static int
+note_running (lua_State *L)
+{
+  running = L;
+  return 0;
+}
+
+static int
+raise_in_lua (int n)
+{
+  before_raising (n);
+  return luaL_error (running, "left by longjmp");
+}
+
+/* Overwrites the frames of the abandoned call first.  */
+static __attribute__ ((noinline)) int
+call_from_deep (unary function, int n)
+{
+  volatile char litter[16384];
+  for (size_t i = 0; i < sizeof litter; i++)
+    litter[i] = 1;
+  return function (n) * litter[0];
+}
+
+/* The call that is left is in the main coroutine, then in one that dies, one
+   that is collected and one that yields.  */
+static void
+c_function_raises_an_error (void)
+{
+  static const char *const ways[]
+      = { "assert(not pcall(escape))",
+          "kept = coroutine.create(escape) assert(not coroutine.resume(kept))",
+          "assert(not pcall(coroutine.wrap(escape))) collectgarbage()",
+          "coroutine.wrap(function() pcall(escape) coroutine.yield() end)() "
+          "collectgarbage()" };
+  lua_State *L = new_state ();
+  lua_register (L, "note_running", note_running);
+  expose (L, "raise_in_lua", raise_in_lua);
+  run (L, "ffi.errorhook(function() errors = errors + 1 end) errors = 0 "
+          "function escape() note_running() raise_in_lua(argument) end");
+  before_raising = address_of (L, "ffi.cast('unary', function(n) "
+                                  "  return assert(n > 0) and lib.add(n, n) "
+                                  "end):onerror(-1)");
+  for (int round = 0; round < 4; round++)
+    {
+      lua_pushinteger (L, round % 2);
+      lua_setglobal (L, "argument");
+      if (round == 2)
+        run (L, "assert(lib.apply_in_thread(math.abs, -1) == 1)");
+      for (size_t i = 0; i < sizeof ways / sizeof *ways; i++)
+        {
+          run (L, ways[i]);
+          run (L, "errors = 0");
+          CHECK_EQ (call_from_deep (before_raising, 0), -1);
+          CHECK_EQ (call_from_deep (before_raising, 4), 8);
+          CHECK_EQ (lua_gettop (L), 0);
+          run (L, "assert(errors == 1 and lib.apply(math.abs, -2) == 2)");
+        }
+    }
   lua_close (L);
 }
 
@@ -177,7 +206,7 @@ memory_runs_out (void)
       lua_State *L = luaL_newstate ();
       lua_setallocf (L, scarce_alloc, NULL);
       prepare (L);
-      run (L, LOAD_FIXTURE);
+      run (L, LOAD_FIXTURE "ffi.errorhook(function() end)");
       CHECK (luaL_loadstring (L, workload) == LUA_OK);
       allocations_left = limit;
       status = lua_pcall (L, 0, 0, 0);
@@ -199,6 +228,7 @@ main (int argc, char **argv)
   RUN (states_share_nothing);
   RUN (states_run_in_parallel);
   RUN (host_calls_a_callback);
+  RUN (c_function_raises_an_error);
   RUN (finalizers_at_close);
   RUN (memory_runs_out);
   return check_status ();

@@ -1,6 +1,9 @@
 -- Prints the result of each snippet.  LuaJIT and ffiplan must print the same.
 
 local ffi = require(rawget(_G, "jit") and "ffi" or "ffiplan")
+if ffi.errorhook then
+  ffi.errorhook(function() end)
+end
 
 ffi.cdef [[
   struct unknown;

@@ -7,21 +7,43 @@
 
 #include <ffi_plan.h>
 
+/* invoke, for a call that cannot take the short way.  */
+INTERNAL bool invoke_carefully (lua_State *L, struct state *state,
+                                ffi_call_plan *plan, void *address,
+                                void *result, void **arguments);
+
+/* Ends a call that took the short way, but failed or met another thread.  */
+INTERNAL bool invoke_finish (lua_State *L, struct state *state, int error);
+
+/* Keeps CALLER from being collected while the lane names it.  */
+INTERNAL void invoke_anchor (lua_State *caller, const struct state *state);
+
+/* Whether the C call that CALLER is noted as making is still in progress.  One
+   that leaves by longjmp or an exception leaves its note behind.  */
+INTERNAL bool invoke_is_running (lua_State *caller, const struct state *state);
+
 /* Makes the call, with errno as Lua last saw or set it.  Returns false if a
-   callback failed, and left its error on the stack.  */
+   callback failed, and left its error on the stack.  Nothing that outlives the
+   call points into this frame.  */
 HOT_INLINE bool
 invoke (lua_State *L, struct state *state, ffi_call_plan *plan, void *address,
         void *result, void **arguments)
 {
-  if (UNLIKELY (!state_is_on_its_thread (state)))
-    state_claim (state);
-  struct call_context call = { L, 0, state->call };
-  state->call = &call;
-  *state->thread_errno = state->saved_errno;
+  struct lane *lane = &state->lane;
+  if (UNLIKELY (!lane_is_mine (lane))
+      || UNLIKELY (((uintptr_t)L & lane->caller_mask) != lane->caller_bits))
+    return invoke_carefully (L, state, plan, address, result, arguments);
+  int *thread_errno = lane->thread_errno;
+  *thread_errno = state->saved_errno;
+  lane->failure = 0;
+  atomic_store_explicit (&lane->caller, L, memory_order_release);
   ffi_call_plan_invoke (plan, FFI_FN (address), result, arguments);
-  state->saved_errno = *state->thread_errno;
-  state->call = call.outer;
-  return call.failure == 0;
+  atomic_store_explicit (&lane->caller, NULL, memory_order_relaxed);
+  atomic_signal_fence (memory_order_seq_cst);
+  if (UNLIKELY (!lane_is_mine (lane)) || UNLIKELY (lane->failure))
+    return invoke_finish (L, state, *thread_errno);
+  state->saved_errno = *thread_errno;
+  return true;
 }
 
 #endif

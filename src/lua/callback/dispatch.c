@@ -2,21 +2,24 @@
 
    No error may unwind through the C function that did: it would leave locks
    held and memory allocated.  So the Lua function runs protected.  If it
-   fails, C gets the callback's fallback result, now and for the rest of that
-   C call, and the error is raised when the C call returns.  Other callbacks
-   still run meanwhile, since C may need them to clean up.  */
+   fails, the error is reported at once and C gets the callback's fallback.
+   The first error of a C call waits on its caller's stack, to be raised when
+   that call returns.  */
 
+#include "call/invoke.h"
 #include "callback/callback.h"
+#include "callback/gate.h"
+#include "callback/report.h"
+#include "callback/varargs.h"
 #include "convert/initialize.h"
-
-#include <errno.h>
-#include <stdio.h>
 
 struct request
 {
   struct callback *callback;
   void *result;
   void **arguments;
+  struct visit visit;
+  struct varargs *varargs;
 };
 
 /* Converts the value on top of the stack.  The request is at index 1.  */
@@ -26,13 +29,18 @@ take_result (lua_State *L)
   const struct request *request = lua_touserdata (L, 1);
   const struct callback *callback = request->callback;
   const struct signature *signature = callback->signature;
-  if (signature->result->shape.kind == KIND_VOID
-      || store_number (L, -1, signature->result->shape.kind, request->result))
+  if (callback->result_kind == KIND_VOID
+      || store_number (L, -1, callback->result_kind, request->result))
     return 0;
-  initialize (L, lua_gettop (L), signature->result, request->result,
+  int index = lua_gettop (L);
+  initialize (L, index, signature->result, request->result,
               &(struct site){ .anonymous = signature->type });
-  if (callback->result && callback->closure)
-    lua_rawseti (L, LUA_REGISTRYINDEX, callback->result);
+  /* Each thread may still be using its own last result.  */
+  if (callback->kept && !lua_isnil (L, index))
+    {
+      lua_settop (L, index);
+      callback_keep (L, callback, request->visit.seat);
+    }
   return 0;
 }
 
@@ -40,111 +48,240 @@ take_result (lua_State *L)
 static int
 run_any (lua_State *L)
 {
-  const struct request *request = lua_touserdata (L, 1);
+  struct request *request = lua_touserdata (L, 1);
   const struct signature *signature = request->callback->signature;
-  if (signature->count > LUA_MINSTACK / 2)
-    luaL_checkstack (L, signature->count + LUA_MINSTACK, NULL);
-  push_ref (L, request->callback->function);
-  for (int i = 0; i < signature->count; i++)
+  int count = signature->count;
+  if (count > LUA_MINSTACK / 2)
+    luaL_checkstack (L, count + LUA_MINSTACK, NULL);
+  if (lua_rawgeti (L, LUA_REGISTRYINDEX, request->callback->function)
+      != LUA_TFUNCTION)
+    raise_error (L, "C called a callback that has been freed");
+  for (int i = 0; i < count; i++)
     convert_push (L, signature->parameters[i].type, request->arguments[i]);
-  lua_call (L, signature->count, 1);
+  if (UNLIKELY (signature->is_variadic))
+    {
+      /* A second copy, under the function, keeps it until it has expired.  */
+      request->varargs = varargs_push (L, request->arguments[count++]);
+      lua_pushvalue (L, -1);
+      lua_insert (L, 2);
+    }
+  lua_call (L, count, 1);
   return take_result (L);
 }
 
-/* Returns false, with the error on the stack, if the callback fails.  */
+/* Pushes one value, which is the error if it returns false.  The function on
+   top of the stack is the message handler, if IS_TRACED.  */
 HOT_INLINE bool
-run (lua_State *L, struct request *request)
+run (lua_State *L, struct request *request, bool is_traced)
 {
-  const struct signature *signature = request->callback->signature;
-  if (UNLIKELY (!request->callback->takes_numbers))
+  const struct callback *callback = request->callback;
+  const struct signature *signature = callback->signature;
+  if (UNLIKELY (!callback->takes_numbers || !callback->is_live))
     {
       lua_pushcfunction (L, run_any);
       lua_pushlightuserdata (L, request);
-      return lua_pcall (L, 1, 0, 0) == LUA_OK;
+      request->varargs = NULL;
+      bool succeeded = lua_pcall (L, 1, 1, is_traced ? -3 : 0) == LUA_OK;
+      if (UNLIKELY (request->varargs))
+        varargs_expire (request->varargs);
+      return succeeded;
     }
 
-  enum kind kind = signature->result->shape.kind;
-  push_ref (L, request->callback->function);
-  for (int i = 0; i < signature->count; i++)
+  int count = signature->count;
+  push_ref (L, callback->function);
+  for (int i = 0; i < count; i++)
     push_number (L, signature->parameters[i].type->shape.kind,
                  request->arguments[i]);
-  if (UNLIKELY (lua_pcall (L, signature->count, kind != KIND_VOID, 0)
-                != LUA_OK))
+  if (UNLIKELY (lua_pcall (L, count, 1, is_traced ? -count - 2 : 0) != LUA_OK))
     return false;
-  if (UNLIKELY (kind == KIND_VOID))
+  if (LIKELY (store_number (L, -1, callback->result_kind, request->result))
+      || callback->result_kind == KIND_VOID)
     return true;
-  if (LIKELY (store_number (L, -1, kind, request->result)))
-    {
-      lua_pop (L, 1);
-      return true;
-    }
   lua_pushcfunction (L, take_result);
   lua_pushlightuserdata (L, request);
   lua_rotate (L, -3, 2);
-  return lua_pcall (L, 2, 0, 0) == LUA_OK;
+  return lua_pcall (L, 2, 1, is_traced ? -4 : 0) == LUA_OK;
 }
 
-/* For failures that no Lua code is waiting to hear of.  */
-static void
-complain (const char *problem, const char *detail)
+static int
+make_coroutine (lua_State *L)
 {
-  int saved = errno;
-  fprintf (stderr, "ffiplan: %s%s\n", problem, detail);
-  errno = saved;
+  const struct state *state = lua_touserdata (L, 1);
+  struct seat *seat = lua_touserdata (L, 2);
+  push_ref (L, state->tables[TABLE_COROUTINES]);
+  lua_State *coroutine = lua_newthread (L);
+  lua_rawsetp (L, -2, seat);
+  seat->coroutine = coroutine;
+  return 0;
 }
 
-/* Disposes of the error on top of the stack.  The first in a C call stays
-   there, for that call to raise.  */
-static void
-note_failure (lua_State *L, struct state *state)
+/* The coroutine for a callback that no call from Lua is waiting for.  Each
+   thread has one, since their callbacks do not nest.  */
+static __attribute__ ((noinline)) lua_State *
+own_coroutine (struct state *state, struct seat *seat)
 {
-  struct call_context *call = state->call;
-  if (!call)
-    complain ("error in a callback outside any call from Lua: ",
-              lua_type (L, -1) == LUA_TSTRING ? lua_tostring (L, -1)
-                                              : luaL_typename (L, -1));
-  if (call && !call->failure)
-    call->failure = ++state->failure_count;
+  if (seat->coroutine)
+    return seat->coroutine;
+  /* A finalizer could call C, and let another thread at the helper.  */
+  lua_State *L = state->helper_coroutine;
+  bool is_collecting = lua_gc (L, LUA_GCISRUNNING, 0) > 0;
+  if (is_collecting)
+    lua_gc (L, LUA_GCSTOP, 0);
+  lua_pushcfunction (L, make_coroutine);
+  lua_pushlightuserdata (L, state);
+  lua_pushlightuserdata (L, seat);
+  lua_pcall (L, 2, 0, 0);
+  lua_settop (L, 0);
+  if (is_collecting)
+    lua_gc (L, LUA_GCRESTART, 0);
+  return seat->coroutine;
+}
+
+/* The coroutine in whose C call an error would be raised, or NULL.  */
+static lua_State *
+find_call (const struct request *request, size_t **failure)
+{
+  struct gate *gate = request->callback->gate;
+  lua_State *caller = gate_find_call (gate, &request->visit, failure);
+  return caller && invoke_is_running (caller, gate->state) ? caller : NULL;
+}
+
+/* Whether the callback's error has been shown in this C call already.  */
+static __attribute__ ((noinline)) bool
+is_repeat (const struct request *request)
+{
+  size_t *failure;
+  return !request->callback->gate->state->has_error_hook
+         && find_call (request, &failure)
+         && *failure == request->callback->failure;
+}
+
+/* Pops the error.  */
+static __attribute__ ((noinline)) void
+note_failure (lua_State *L, const struct request *request)
+{
+  size_t *failure;
+  lua_State *caller = find_call (request, &failure);
+  if (caller && !*failure)
+    {
+      *failure = ++request->callback->gate->state->failure_count;
+      lua_xmove (L, caller, 1);
+    }
   else
     lua_pop (L, 1);
+  if (caller)
+    request->callback->failure = *failure;
 }
 
+/* Runs the callback with the turn held.  FAILURE belongs to this thread's C
+   call, and the calls that the callback makes reuse it.  */
 HOT_INLINE bool
-try_run (struct request *request)
+serve (struct request *request, struct state *state, size_t *failure,
+       int *error)
 {
-  struct callback *callback = request->callback;
-  struct state *state = callback->signature->state;
-  if (UNLIKELY (!state_is_on_its_thread (state)))
+  lua_State *caller = request->visit.caller;
+  lua_State *L = LIKELY (caller == state->main_coroutine)
+                         || (caller && lua_status (caller) == LUA_OK)
+                     ? caller
+                     : own_coroutine (state, request->visit.seat);
+  if (UNLIKELY (!L || !lua_checkstack (L, MAX_NUMBER_ARGUMENTS + 6)))
     {
-      if (!atomic_exchange (&callback->has_complained, true))
-        complain ("a callback was not run: ",
-                  "it was called from a thread other than its Lua state's");
+      report_line ("a callback was not run: ", "no room for its stack");
       return false;
     }
-  struct call_context *call = state->call;
-  if (UNLIKELY (state->closed
-                || (call && UNLIKELY (call->failure)
-                    && call->failure == callback->failure)))
-    return false;
-  lua_State *L = LIKELY (call) ? call->caller : state->spare_coroutine;
-  if (UNLIKELY (!call) && !lua_checkstack (L, LUA_MINSTACK))
+  /* A traceback takes far longer than most callbacks.  */
+  bool is_reported
+      = LIKELY (!request->callback->failure) || !is_repeat (request);
+  size_t earlier = *failure;
+  state->saved_errno = *error;
+  lua_pushcfunction (L, report_trace);
+  bool succeeded = run (L, request, is_reported);
+  *error = state->saved_errno;
+  if (UNLIKELY (!succeeded) && is_reported && !state->closed)
+    report_error (L);
+  *failure = earlier;
+  if (LIKELY (succeeded))
+    lua_pop (L, 2);
+  else
     {
-      complain ("a callback was not run: ", "stack overflow");
+      lua_remove (L, -2);
+      note_failure (L, request);
+    }
+  return succeeded;
+}
+
+static __attribute__ ((noinline)) void
+give_fallback (const struct callback *callback, void *result)
+{
+  pthread_mutex_lock (&callback->gate->mutex);
+  if (callback->result_size)
+    memcpy (result, callback->fallback, callback->result_size);
+  pthread_mutex_unlock (&callback->gate->mutex);
+}
+
+static __attribute__ ((noinline)) void
+visit_shared (struct request *request)
+{
+  struct callback *callback = request->callback;
+  struct gate *gate = callback->gate;
+  int error = errno;
+  size_t generation = callback->generation;
+  if (!gate_begin_visit (gate, &request->visit))
+    give_fallback (callback, request->result);
+  else
+    {
+      if (callback->generation != generation)
+        {
+          report_line ("a callback was not run: ",
+                       "it was freed while it waited for its turn");
+          if (callback->result_size)
+            memset (request->result, 0, callback->result_size);
+        }
+      else if (!serve (request, gate->state, request->visit.failure, &error))
+        give_fallback (callback, request->result);
+      gate_end_visit (gate, &request->visit);
+    }
+  errno = error;
+}
+
+/* Returns false, having done nothing, unless the gate is this thread's alone.
+ */
+HOT_INLINE bool
+visit_privately (struct request *request)
+{
+  struct gate *gate = request->callback->gate;
+  if (UNLIKELY (!gate_is_private_to (gate, current_thread ())))
+    return false;
+  struct state *state = gate->state;
+  struct lane *lane = &state->lane;
+  struct seat *seat = gate->owner;
+  lua_State *caller
+      = atomic_load_explicit (&lane->caller, memory_order_relaxed);
+  lane_leave_c (lane);
+  if (UNLIKELY (!gate_is_private_to (gate, current_thread ())))
+    {
+      atomic_store (&lane->caller, caller);
       return false;
     }
 
-  size_t generation = callback->generation;
-  state->call = NULL;
-  state->saved_errno = *state->thread_errno;
-  bool succeeded = run (L, request);
-  state->call = call;
-  *state->thread_errno = state->saved_errno;
-  if (LIKELY (succeeded))
-    return true;
-  note_failure (L, state);
-  if (call && callback->generation == generation)
-    callback->failure = call->failure;
-  return false;
+  request->visit = (struct visit){ seat, caller, &lane->failure, !caller };
+  int *thread_errno = lane->thread_errno;
+  int error = *thread_errno;
+  seat->depth++;
+  if (UNLIKELY (!serve (request, state, &lane->failure, &error)))
+    give_fallback (request->callback, request->result);
+  if (UNLIKELY (caller != state->main_coroutine) && caller
+      && lua_checkstack (caller, 1))
+    invoke_anchor (caller, state);
+  if (LIKELY (gate_is_private_to (gate, current_thread ())))
+    {
+      seat->depth--;
+      atomic_store_explicit (&lane->caller, caller, memory_order_release);
+    }
+  else
+    gate_end_visit (gate, &request->visit);
+  *thread_errno = error;
+  return true;
 }
 
 void
@@ -152,14 +289,18 @@ callback_dispatch (ffi_cif *cif, void *result, void **arguments,
                    void *callback)
 {
   (void)cif;
-  struct request request = { callback, result, arguments };
-  const struct shape *shape = &request.callback->signature->result->shape;
-  if (UNLIKELY (!try_run (&request)) && shape->size)
-    memcpy (result, request.callback->fallback, shape->size);
+  struct request request;
+  request.callback = callback;
+  request.result = result;
+  request.arguments = arguments;
+  enum kind kind = request.callback->result_kind;
+  size_t size = request.callback->result_size;
+  if (UNLIKELY (!visit_privately (&request)))
+    visit_shared (&request);
   /* libffi asks for a narrow integer to be extended to an ffi_arg.  */
-  if (LIKELY (shape->kind == KIND_INT32))
+  if (LIKELY (kind == KIND_INT32))
     STORE (ffi_arg, result, LOAD (int32_t, result));
-  else if (shape->size < sizeof (ffi_arg)
-           && (kind_is_integer (shape->kind) || shape->kind == KIND_BOOL))
-    STORE (ffi_arg, result, load_integer (shape->kind, result));
+  else if (size < sizeof (ffi_arg)
+           && (kind_is_integer (kind) || kind == KIND_BOOL))
+    STORE (ffi_arg, result, load_integer (kind, result));
 }

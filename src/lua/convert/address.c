@@ -2,6 +2,7 @@
 
 #include "call/signature.h"
 #include "callback/callback.h"
+#include "callback/varargs.h"
 #include "convert/convert.h"
 
 bool
@@ -99,6 +100,8 @@ convert_try_pointer (lua_State *L, int index, const struct ctype *type,
       *address = callback_shared (L, index, type->target->signature, site);
       return true;
     }
+  if (varargs_try_pass (L, index, address, site))
+    return true;
   return convert_try_address (L, index, address)
          && points_to (L, index, type->target);
 }

@@ -1,5 +1,6 @@
 /* Makes C data, for ffi.new and for a call of a type.  */
 
+#include "finalizer.h"
 #include "data/construct.h"
 #include "api.h"
 #include "convert/initialize.h"
@@ -54,6 +55,7 @@ construct (lua_State *L, struct ctype *type)
     {
       push_ref (L, metatable_ref (L, type, true));
       lua_setmetatable (L, -2);
+      finalizer_pace (L, type->state);
     }
   else
     cdata_seal (L, type);

@@ -1,0 +1,21 @@
+/* The further arguments of a variadic callback, as a Lua value.  */
+
+#ifndef FFIPLAN_LUA_VARARGS_H
+#define FFIPLAN_LUA_VARARGS_H
+
+#include "convert/convert.h"
+
+struct varargs;
+
+/* Pushes a value for the va_list at SOURCE.  */
+INTERNAL struct varargs *varargs_push (lua_State *L, void *source);
+
+/* To be called when the callback returns.  */
+INTERNAL void varargs_expire (struct varargs *varargs);
+
+/* If the value at INDEX is one, gives a fresh va_list of its arguments, as a
+   parameter of that type holds it.  */
+INTERNAL bool varargs_try_pass (lua_State *L, int index, void **argument,
+                                const struct site *site);
+
+#endif
