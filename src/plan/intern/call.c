@@ -69,7 +69,7 @@ __attribute__ ((noinline)) static void
 call_by_long_key (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 {
   ffi_call_plan *plan = ffiplan_find_or_keep_plan (cif);
-  if (!plan || !rvalue || plan->stack_bytes > 64)
+  if (!plan)
     call_keeping_nothing (cif, fn, rvalue, avalue);
   else if (is_fallback (plan))
     call_with_own_cif (plan, fn, rvalue, avalue, cif);

@@ -9,8 +9,8 @@
 static inline unsigned
 nfixed_of_call (const ffi_cif *cif)
 {
-  (void)cif;
-  return NOT_VARIADIC;
+  unsigned nfixed = fixed_arguments (cif);
+  return nfixed < cif->nargs ? nfixed : NOT_VARIADIC;
 }
 
 /* The native plan for a few plain scalars, if it has been made.  Lowering goes

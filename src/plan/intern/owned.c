@@ -4,7 +4,7 @@
    descriptor once and does not recurse, so it is linear for any of them.  */
 
 #include "plan/intern/owned.h"
-#include "plan/intern/pages.h"
+#include "os/os.h"
 #include <errno.h>
 
 /* Words that start on the C stack and move to pages of their own, since malloc

@@ -1,7 +1,7 @@
 /* The memory behind the tables, and adding to them.  */
 
 #include "plan/intern/table.h"
-#include "plan/intern/pages.h"
+#include "os/os.h"
 #include "plan/plan.h"
 #include <errno.h>
 #include <string.h>
@@ -33,6 +33,26 @@ cut_from_chunk (struct chunk *chunk, size_t bytes)
     }
 }
 
+static void
+release_table (struct table *table)
+{
+  struct chunk *chunk = table->newest_chunk;
+  if (chunk)
+    memset (table, 0, sizeof *table);
+  for (struct chunk *older; chunk; chunk = older)
+    {
+      older = chunk->older;
+      ffiplan_unmap_pages (chunk, chunk->bytes);
+    }
+}
+
+static void
+release_tables (void)
+{
+  release_table (&ffiplan_interned);
+  release_table (&ffiplan_called);
+}
+
 /* True also if someone else has replaced NEWEST meanwhile.  */
 static bool
 add_chunk (struct table *table, struct chunk *newest, size_t least)
@@ -48,6 +68,7 @@ add_chunk (struct table *table, struct chunk *newest, size_t least)
   struct chunk *chunk = ffiplan_map_pages (bytes);
   if (chunk)
     {
+      ffiplan_at_unload (UNLOAD_INTERNED, release_tables);
       *chunk = (struct chunk){ chunk + 1, newest, bytes, held + bytes };
       if (!publish_over (&table->newest_chunk, newest, chunk))
         ffiplan_unmap_pages (chunk, bytes);
@@ -102,24 +123,4 @@ ffiplan_publish (struct table *table, void *draft)
       if (publish_over (vacancy, NULL, record))
         return draft;
     }
-}
-
-static void
-release_table (struct table *table)
-{
-  struct chunk *chunk = table->newest_chunk;
-  if (chunk)
-    memset (table, 0, sizeof *table);
-  for (struct chunk *older; chunk; chunk = older)
-    {
-      older = chunk->older;
-      ffiplan_unmap_pages (chunk, chunk->bytes);
-    }
-}
-
-void
-ffiplan_release_interned (void)
-{
-  release_table (&ffiplan_interned);
-  release_table (&ffiplan_called);
 }

@@ -122,7 +122,4 @@ void *ffiplan_draft (struct table *table, struct key key, size_t bytes);
 /* Adds a finished draft.  Returns it, or the value that got there first.  */
 void *ffiplan_publish (struct table *table, void *draft);
 
-/* Unmaps both tables, when the code that uses them is being unloaded.  */
-void ffiplan_release_interned (void);
-
 #endif
