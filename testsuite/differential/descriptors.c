@@ -1,16 +1,48 @@
 /* Describes the model's types as a binding would.  Even the scalars are copies
-   of libffi's.  Nothing is freed: a process runs one batch.  */
+   of libffi's.  */
 
 #include "model.h"
+
+/* Everything made since the last wipe.  */
+static struct block
+{
+  struct block *older;
+  size_t size;
+  ffi_type *layout; /* or else the memory follows */
+} * newest;
 
 static ffi_type *descriptor (struct type *type);
 
 static void *
 allocate (size_t count, size_t size)
 {
-  void *memory = calloc (count, size);
-  CHECK (memory != NULL);
-  return memory;
+  struct block *block = calloc (1, sizeof *block + count * size);
+  CHECK (block != NULL);
+  *block = (struct block){ newest, count * size, NULL };
+  newest = block;
+  return block + 1;
+}
+
+void
+wipe_descriptors (void)
+{
+  void *(*volatile fill) (void *, int, size_t) = memset;
+  for (struct block *older; newest; newest = older)
+    {
+      older = newest->older;
+      fill (newest + 1, 0xa5, newest->size);
+      if (!PLAIN_LIBFFI && newest->layout)
+        {
+          fill (newest->layout, 0xa5, sizeof (ffi_type));
+          ffi_call_plan_type_free (newest->layout);
+        }
+      free (newest);
+    }
+  for (size_t i = 0; i < SCALARS; i++)
+    scalars[i].descriptor = NULL;
+  for (size_t i = 0; i < AGGREGATES; i++)
+    aggregates[i].descriptor = NULL;
+  empty_type.descriptor = NULL;
 }
 
 static ffi_type *
@@ -77,7 +109,8 @@ describe_by_offsets (const struct type *type)
   ffi_type *made = ffi_call_plan_type_alloc (type->size, type->align, members,
                                              type->member_count);
   CHECK (made != NULL);
-  return made;
+  allocate (0, 0);
+  return newest->layout = made;
 }
 
 static ffi_type *
@@ -86,36 +119,82 @@ descriptor (struct type *type)
   if (type == &void_type)
     return &ffi_type_void;
   if (!type->descriptor)
-    type->descriptor = !is_aggregate (type)
-                           ? new_descriptor (type, type->align)
-                       : type->by_offsets ? describe_by_offsets (type)
-                                          : describe_by_elements (type);
+    type->descriptor
+        = !is_aggregate (type) ? new_descriptor (type, type->align)
+          : !PLAIN_LIBFFI && type->by_offsets ? describe_by_offsets (type)
+                                              : describe_by_elements (type);
   return type->descriptor;
 }
 
-void
-prepare_cif (ffi_cif *cif, ffi_type **types, const struct signature *signature)
+bool
+is_preparable (const struct signature *signature)
 {
-  unsigned count = signature->count;
   unsigned traits = signature->result->traits;
-  ffi_type *result = descriptor (signature->result);
-  for (unsigned i = 0; i < count; i++)
-    {
-      types[i] = descriptor (signature->args[i]);
-      traits |= signature->args[i]->traits;
-    }
-
-  if (traits & HAS_UNPREPARABLE)
-    *cif = (ffi_cif){ .abi = FFI_DEFAULT_ABI,
-                      .nargs = count,
-                      .arg_types = types,
-                      .rtype = result };
-  /* cffi prepares variadic calls with ffi_prep_cif.  */
-  else if (signature->fixed < count && (!NATIVE || count % 2))
-    CHECK_EQ (ffi_prep_cif_var (cif, FFI_DEFAULT_ABI, signature->fixed, count,
-                                result, types),
-              FFI_OK);
-  else
-    CHECK_EQ (ffi_prep_cif (cif, FFI_DEFAULT_ABI, count, result, types),
-              FFI_OK);
+  for (unsigned i = 0; i < signature->count; i++)
+    traits |= signature->args[i]->traits;
+  return !(traits & HAS_UNPREPARABLE);
 }
+
+static ffi_abi
+choose_abi (const struct signature *signature)
+{
+#ifdef __x86_64__
+  /* The two differ only in long double, and the compilers' is FFI_GNUW64's. */
+  bool gnu
+      = signature->count % 2 || signature->result == &scalars[LONG_DOUBLE];
+  for (unsigned i = 0; i < signature->count; i++)
+    gnu |= signature->args[i] == &scalars[LONG_DOUBLE];
+  if (ms_abi)
+    return gnu ? FFI_GNUW64 : FFI_WIN64;
+#endif
+  (void)signature;
+  return FFI_DEFAULT_ABI;
+}
+
+/* A cif with only its public fields filled in.  */
+static ffi_cif
+describe (const struct signature *signature)
+{
+  ffi_type **types = allocate (signature->count, sizeof (ffi_type *));
+  for (unsigned i = 0; i < signature->count; i++)
+    types[i] = descriptor (signature->args[i]);
+  return (ffi_cif){ .abi = choose_abi (signature),
+                    .nargs = signature->count,
+                    .arg_types = types,
+                    .rtype = descriptor (signature->result) };
+}
+
+/* cffi prepares variadic calls with ffi_prep_cif.  */
+static bool
+is_declared_variadic (const struct signature *signature)
+{
+  return signature->fixed < signature->count
+         && (!NATIVE || signature->count % 3);
+}
+
+void
+prepare_cif (ffi_cif *cif, const struct signature *signature)
+{
+  *cif = describe (signature);
+  if (!is_preparable (signature))
+    return;
+  CHECK_EQ (is_declared_variadic (signature)
+                ? ffi_prep_cif_var (cif, cif->abi, signature->fixed,
+                                    cif->nargs, cif->rtype, cif->arg_types)
+                : ffi_prep_cif (cif, cif->abi, cif->nargs, cif->rtype,
+                                cif->arg_types),
+            FFI_OK);
+}
+
+#if !PLAIN_LIBFFI
+ffi_call_plan *
+intern_signature (const struct signature *signature)
+{
+  ffi_cif cif = describe (signature);
+  return is_declared_variadic (signature)
+             ? ffi_call_plan_intern_var (cif.abi, signature->fixed, cif.nargs,
+                                         cif.rtype, cif.arg_types)
+             : ffi_call_plan_intern (cif.abi, cif.nargs, cif.rtype,
+                                     cif.arg_types);
+}
+#endif

@@ -1,6 +1,14 @@
-# Tests $SIGNATURES random signatures that follow from $SEED.  They come in
-# batches, which take turns among the compilers and are built on every core.
-# A batch that fails leaves its source in out/differential.
+# Tests random signatures that follow from $SEED.  They come in batches, which
+# take turns among the compilers and are built on every core.  A batch that
+# fails leaves its source in the subject's folder of out/.
+#
+# Any subject may source this, and then:
+#
+#   differential::build OPTION...   with plan_compile's options; returns whether
+#                                   it could.  -plain 1 builds against libffi
+#                                   alone
+#   differential::test COUNT [CONVENTION [WRAPPER]]
+#                                   default or ms; WRAPPER as in -wrapper
 
 namespace eval differential {
     variable oracles {{gcc -O2} {clang -O2} {gcc -O0} {clang -O0}}
@@ -11,6 +19,7 @@ namespace eval differential {
 	-w -Wno-psabi -pipe -fPIC -shared -fno-asynchronous-unwind-tables
 	-fno-strict-aliasing
     }
+    variable folder [file dirname [file normalize [info script]]]
     variable program
 
     proc compiler {name} {
@@ -24,13 +33,13 @@ namespace eval differential {
     }
 
     # Writes a batch and starts to compile it.  Returns what `finish' takes.
-    proc start {batch count} {
+    proc start {batch count convention} {
 	variable oracles
 	variable flags
 	variable program
 	lassign [lindex $oracles [expr {$batch % [llength $oracles]}]] cc level
-	set file [plan_output batch$batch]
-	set words "$::SEED $batch $count $cc"
+	set file [plan_output $convention$batch]
+	set words "$::SEED $batch $count $cc $convention"
 	lassign [plan_load $program -args "emit $words $file.c"] ok output
 	if {!$ok} {
 	    error "cannot write batch $batch: $output"
@@ -38,30 +47,29 @@ namespace eval differential {
 	set pipe [open |[list {*}[compiler $cc] $level {*}$flags \
 			     $file.c -o $file.so 2>@1]]
 	set name "$::subdir: seed $::SEED, batch $batch: $count by $cc $level"
+	if {$convention ne "default"} {
+	    append name ", ${convention}_abi"
+	}
 	return [list $name $pipe $words $file]
     }
 
-    proc finish {name pipe words file} {
+    proc finish {wrapper name pipe words file} {
 	variable program
 	set messages [read $pipe]
 	if {[catch {close $pipe}]} {
 	    plan_verdict "$name: compiles" 0 $messages
-	} elseif {[plan_run $name $program -args "run $words $file.so"]} {
+	} elseif {[plan_run $name $program -args "run $words $file.so" \
+		       -wrapper $wrapper]} {
 	    file delete $file.c $file.so
 	}
     }
 
-    proc main {} {
-	variable oracles
-	variable largest_batch
+    proc build {args} {
+	variable folder
 	variable program
-	if {![regexp {^[1-9]\d*,\d+$} $::SIGNATURES,$::SEED]} {
-	    fail "$::subdir: the count must be positive and the seed a number"
-	    return
-	}
 	foreach name {gcc clang} {
 	    if {![plan_require [lindex [compiler $name] 0]]} {
-		return
+		return 0
 	    }
 	}
 	set sources {
@@ -70,30 +78,43 @@ namespace eval differential {
 	if {[plan_native]} {
 	    lappend sources probe-$::BACKEND.S
 	}
-	set program [plan_compile differential.c -sources $sources \
-			 -libs "-rdynamic -ldl"]
-	if {$program eq ""} {
+	set options [dict merge {-libs "-rdynamic -ldl"} $args]
+	if {[dict exists $options -plain]} {
+	    dict unset options -plain
+	    dict append options -flags " -DPLAIN_LIBFFI=1"
+	    dict append options -libs " [plan_ffi_libs]"
+	    dict set options -link none
+	}
+	set program [plan_compile $folder/differential.c {*}$options \
+			 -sources [lmap file $sources {file join $folder $file}]]
+	return [expr {$program ne ""}]
+    }
+
+    proc test {count {convention default} {wrapper ""}} {
+	variable oracles
+	variable largest_batch
+	if {![regexp {^[1-9]\d*,\d+$} $count,$::SEED]} {
+	    fail "$::subdir: the count must be positive and the seed a number"
 	    return
 	}
 
 	# Batches differ in cost, so start more than there are cores.
 	set window [expr {2 * [exec nproc]}]
 	set size [expr {min ($largest_batch,
-			     ($::SIGNATURES - 1) / [llength $oracles] + 1)}]
+			     ($count - 1) / [llength $oracles] + 1)}]
 	set started {}
 	set batch 0
-	for {set left $::SIGNATURES} {$left > 0} {incr left -$size} {
-	    lappend started [start $batch [expr {min ($size, $left)}]]
+	for {set left $count} {$left > 0} {incr left -$size} {
+	    lappend started [start $batch [expr {min ($size, $left)}] \
+				 $convention]
 	    incr batch
 	    if {[llength $started] == $window} {
 		set started [lassign $started oldest]
-		finish {*}$oldest
+		finish $wrapper {*}$oldest
 	    }
 	}
 	foreach job $started {
-	    finish {*}$job
+	    finish $wrapper {*}$job
 	}
     }
-
-    main
 }

@@ -1,5 +1,6 @@
-/* Writes a batch as C: for each signature a callee and a caller, as small as
-   they can be, since compiling them takes nearly all of the time.  */
+/* Writes a batch as C: for each signature a callee, a caller and, if it is
+   variadic, a reader of its va_list.  They are as small as they can be, since
+   compiling them takes nearly all of the time.  */
 
 #include "model.h"
 
@@ -63,6 +64,21 @@ print_args (FILE *out, const struct signature *signature, unsigned first,
   return printed;
 }
 
+/* Declares the variadic arguments, taken from the va_list LIST.  Outside
+   Windows, va_arg does not know which of them Microsoft x64 passes by address.
+ */
+static void
+print_va_args (FILE *out, const struct signature *signature, const char *list)
+{
+  for (unsigned i = signature->fixed; i < signature->count; i++)
+    {
+      const struct type *type = signature->args[i];
+      const char *star = ms_abi && is_ms_by_address (type) ? "*" : "";
+      fprintf (out, " %s a%u = %sva_arg (%s, %s%s);", type->name, i, star,
+               list, type->name, star);
+    }
+}
+
 /* The callee hands the addresses of its arguments to `received', which returns
    that of the result.  */
 static void
@@ -71,15 +87,14 @@ emit_callee (FILE *out, const struct signature *signature, size_t index)
   const char *result = signature->result->name;
   unsigned fixed = signature->fixed;
   bool variadic = fixed < signature->count;
-  fprintf (out, "static %s f%zu (", result, index);
+  fprintf (out, "static %s ABI f%zu (", result, index);
   print_args (out, signature, 0, fixed, "%s a%u", ", ");
   fputs (variadic ? ", ...) {" : ") {", out);
   if (variadic)
     {
-      fprintf (out, " va_list v; va_start (v, a%u);", fixed - 1);
-      print_args (out, signature, fixed, signature->count,
-                  " %1$s a%2$u = va_arg (v, %1$s);", "");
-      fputs (" va_end (v);", out);
+      fprintf (out, " VA (list) v; VA (start) (v, a%u);", fixed - 1);
+      print_va_args (out, signature, "v");
+      fputs (" VA (end) (v);", out);
     }
   if (signature->result != &void_type)
     fprintf (out, " return *(%s *)", result);
@@ -95,21 +110,40 @@ emit_caller (FILE *out, const struct signature *signature, size_t index)
   fprintf (out, "static void c%zu (void *f, void *r, void **a) { ", index);
   if (signature->result != &void_type)
     fprintf (out, "*(%s *)r = ", result);
-  fprintf (out, "((%s (*) (", result);
+  fprintf (out, "((%s (ABI *) (", result);
   unsigned named
       = print_args (out, signature, 0, signature->fixed, "%s", ", ");
   /* On the back ends' targets the dots move nothing, but they make the
      compiler tell its count of vector registers.  */
-  if (named && (NATIVE || signature->fixed < signature->count))
+  if (named && ((NATIVE && !ms_abi) || signature->fixed < signature->count))
     fputs (", ...", out);
   fputs ("))f) (", out);
   print_args (out, signature, 0, signature->count, "*(%s *)a[%u]", ", ");
   fputs ("); }\n", out);
 }
 
+/* The reader does as the callee, from a variadic closure's avalue.  */
+static void
+emit_reader (FILE *out, const struct signature *signature, size_t index)
+{
+  fprintf (out, "static void v%zu (void **a) {", index);
+  fprintf (out, " va_list *v = a[%u];", signature->fixed);
+  print_va_args (out, signature, "*v");
+  fputs (" received (0", out);
+  print_args (out, signature, 0, signature->fixed, ", (%s *)a[%u]", "");
+  print_args (out, signature, signature->fixed, signature->count,
+              ", &a%2$u%1$.0s", "");
+  fputs ("); }\n", out);
+}
+
 void
 emit_batch (FILE *out, const struct signature *signatures, size_t count)
 {
+  fputs (ms_abi ? "#define ABI __attribute__ ((ms_abi))\n"
+                  "#define VA(name) __builtin_ms_va_##name\n"
+                : "#define ABI\n"
+                  "#define VA(name) va_##name\n",
+         out);
   fputs ("#include <stdarg.h>\n"
          "void *received (int, ...);\n"
          "typedef struct {} empty;\n",
@@ -126,10 +160,15 @@ emit_batch (FILE *out, const struct signature *signatures, size_t count)
     {
       emit_callee (out, &signatures[i], i);
       emit_caller (out, &signatures[i], i);
+      if (signatures[i].fixed < signatures[i].count)
+        emit_reader (out, &signatures[i], i);
     }
   fputs ("void *const compiled[] = {\n", out);
   for (size_t i = 0; i < count; i++)
-    fprintf (out, "f%zu, c%zu,\n", i, i);
+    if (signatures[i].fixed < signatures[i].count)
+      fprintf (out, "f%zu, c%zu, v%zu,\n", i, i, i);
+    else
+      fprintf (out, "f%zu, c%zu, 0,\n", i, i);
   fputs ("};\n", out);
 }
 

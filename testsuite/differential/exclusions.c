@@ -57,6 +57,22 @@ libffi_fails (struct use use)
   return type->size > 8 && type->traits & HAS_INTEGER
          && type->traits & HAS_FLOAT && use.registers >= 5;
 }
+
+/* Where the published convention is silent or a compiler strays from it.  */
+static bool
+ms_abi_is_unsettled (struct use use, bool for_clang)
+{
+  const struct type *type = use.type;
+  /* clang widens a short vector to 16 bytes, returns a long double in st0, and
+     passes a flexible struct of any size by address.  */
+  if (for_clang)
+    return (type->code == CODE_VECTOR && type->size < 16)
+           || (use.is_result && type == &scalars[LONG_DOUBLE])
+           || (type->traits & HAS_FLEXIBLE && !is_ms_by_address (type));
+  /* gcc passes a vector of one float or double by address, against the rule
+     for its size and against its own va_arg.  */
+  return type->code == CODE_VECTOR && type->traits & HAS_LONE_REAL;
+}
 #elif defined __aarch64__
 static bool
 is_tiny_vector (const struct type *type)
@@ -103,6 +119,10 @@ libffi_fails (struct use use)
 static bool
 is_left_out (__attribute__ ((unused)) struct use use, bool for_clang)
 {
+#ifdef __x86_64__
+  if (ms_abi)
+    return ms_abi_is_unsettled (use, for_clang);
+#endif
   return (for_clang && clang_differs (use)) || (!for_clang && gcc_fails (use))
          || (!NATIVE && libffi_fails (use));
 }

@@ -15,6 +15,16 @@ enum
   AGGREGATES = 120
 };
 
+/* With PLAIN_LIBFFI the program calls libffi alone, and is run with something
+   preloaded that must make it as right as a back end.  It then has only the
+   types that libffi can be told of.  */
+#ifndef PLAIN_LIBFFI
+#define PLAIN_LIBFFI 0
+#endif
+
+/* The convention of the batch's functions: Microsoft x64, or the default.  */
+extern bool ms_abi;
+
 /* Type codes that an older <ffi.h> lacks.  */
 enum
 {
@@ -118,6 +128,7 @@ struct type *random_scalar (void);
 bool is_integer (const struct type *type); /* of up to 64 bits */
 bool is_signed (const struct type *type);
 bool is_aggregate (const struct type *type);
+bool is_ms_by_address (const struct type *type);
 
 /* signatures.c */
 void random_signature (struct signature *signature, bool for_clang);
@@ -130,8 +141,10 @@ void emit_batch (FILE *out, const struct signature *signatures, size_t count);
 void print_signature (FILE *out, const struct signature *signature);
 
 /* descriptors.c */
-void prepare_cif (ffi_cif *cif, ffi_type **types,
-                  const struct signature *signature);
+bool is_preparable (const struct signature *signature);
+void prepare_cif (ffi_cif *cif, const struct signature *signature);
+ffi_call_plan *intern_signature (const struct signature *signature);
+void wipe_descriptors (void);
 
 /* run.c */
 size_t run_batch (const char *library, const char *title,

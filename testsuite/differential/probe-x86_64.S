@@ -17,32 +17,72 @@
 .endm
 
 /* Stores the preserved registers in one array and loads them from another.  */
-.macro exchange to, from
+.macro exchange ms, to, from
 	.set	at, 0
 .irp reg, rbx, rbp, r12, r13, r14, r15
 	mov	%\reg, \to + at(%r11)
 	mov	\from + at(%r11), %\reg
 	.set	at, at + 8
 .endr
+.if \ms
+.irp reg, rsi, rdi
+	mov	%\reg, \to + at(%r11)
+	mov	\from + at(%r11), %\reg
+	.set	at, at + 8
+.endr
+.irp n, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	movups	%xmm\n, \to + at(%r11)
+	movups	\from + at(%r11), %xmm\n
+	.set	at, at + 16
+.endr
+.endif
 .endm
 
-.macro probe state
-	.globl	\state\()_entry
-	.type	\state\()_entry, @function
-\state\()_entry:
+.macro record_args registers:vararg
+	.set	at, 0
+.irp reg, \registers
+	mov	%\reg, PROBE_ARGS + at(%r11)
+	.set	at, at + 8
+.endr
+.endm
+
+.macro spoil registers:vararg
+.irp reg, \registers
+	mov	$-0x5a5a5a5b, %\reg
+.endr
+.endm
+
+.macro spoil_vectors numbers:vararg
+.irp n, \numbers
+	pcmpeqd	%xmm\n, %xmm\n
+.endr
+.endm
+
+/* These four words are the callee's, and start with nothing in them.  */
+.macro spoil_homes
+.irp at, 0, 8, 16, 24
+	movq	$-0x5a5a5a5b, \at(%rsp)
+.endr
+.endm
+
+.macro probe name, state, ms
+	.globl	\name
+	.type	\name, @function
+\name:
 	endbr64
 	lea	\state(%rip), %r11
 	popq	PROBE_RETURN(%r11)
 	mov	%rsp, PROBE_SP(%r11)
 	mov	%rax, PROBE_VECTOR_COUNT(%r11)
 	xor	PROBE_SPOIL_COUNT(%r11), %rax
-	.set	at, 0
-.irp reg, rdi, rsi, rdx, rcx, r8, r9
-	mov	%\reg, PROBE_ARGS + at(%r11)
-	.set	at, at + 8
-.endr
+.if \ms
+	record_args rcx, rdx, r8, r9
+	spoil_homes
+.else
+	record_args rdi, rsi, rdx, rcx, r8, r9
+.endif
 	record_x87 PROBE_X87
-	exchange PROBE_SAVED, PROBE_LENT
+	exchange \ms, PROBE_SAVED, PROBE_LENT
 
 	call	*PROBE_TARGET(%r11)
 
@@ -51,20 +91,26 @@
 	mov	%rax, PROBE_RESULT(%r11)
 	xor	PROBE_SPOIL_RESULT(%r11), %rax
 	record_x87 PROBE_X87_AFTER
-	exchange PROBE_KEPT, PROBE_SAVED
+	exchange \ms, PROBE_KEPT, PROBE_SAVED
+.if \ms
+	spoil_homes
+	spoil	rdx
+	spoil_vectors 1
+.else
+	spoil	rsi, rdi
+	spoil_vectors 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+.endif
 	pushq	PROBE_RETURN(%r11)
-.irp reg, rcx, rsi, rdi, r8, r9, r10, r11
-	mov	$-0x5a5a5a5b, %\reg
-.endr
-.irp n, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
-	pcmpeqd	%xmm\n, %xmm\n
-.endr
+	spoil	rcx, r8, r9, r10, r11
+	spoil_vectors 2, 3, 4, 5
 	ret
-	.size	\state\()_entry, . - \state\()_entry
+	.size	\name, . - \name
 .endm
 
 	.text
-	probe	outer
-	probe	inner
+	probe	outer_entry, outer, 0
+	probe	inner_entry, inner, 0
+	probe	outer_ms_entry, outer, 1
+	probe	inner_ms_entry, inner, 1
 
 	.section .note.GNU-stack, "", @progbits

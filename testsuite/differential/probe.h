@@ -12,7 +12,8 @@
 #define PROBE_PRESERVED 19 /* x19 to x29, d8 to d15 */
 #else
 #define PROBE_ARG_REGISTERS 6
-#define PROBE_PRESERVED 6
+#define PROBE_PRESERVED 28 /* Microsoft's rsi, rdi and xmm6 to xmm15 too */
+#define PROBE_PRESERVED_BY_SYSV 6
 #endif
 
 #define PROBE_TARGET 0
@@ -56,6 +57,10 @@ _Static_assert(offsetof (struct probe, saved) == PROBE_SAVED, "offsets");
 extern struct probe outer, inner;
 void outer_entry (void);
 void inner_entry (void);
+
+/* On x86-64, for a callee that follows Microsoft's convention.  */
+void outer_ms_entry (void);
+void inner_ms_entry (void);
 #endif
 
 #endif

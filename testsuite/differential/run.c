@@ -1,6 +1,6 @@
-/* Runs each signature of a compiled batch three ways: compiled code to
-   compiled code, which shows what is right; through a plan; and into a
-   closure.  */
+/* Runs each signature of a compiled batch from compiled code to compiled code,
+   which shows what is right, and then through each kind of plan and into each
+   kind of closure.  */
 
 #include "model.h"
 #include "probe.h"
@@ -9,13 +9,14 @@
 #include <stdarg.h>
 
 typedef void function (void);
-typedef void invoker (ffi_call_plan *, function *, void *, void **);
+typedef void invoker (void *plan_or_cif, function *, void *, void **);
 typedef void handler (ffi_cif *, void *, void **, void *);
 
 struct compiled
 {
   function *callee;
   void (*caller) (function *fn, void *result, void **args);
+  void (*reader) (void **avalue);
 };
 
 #if NATIVE && defined __x86_64__
@@ -37,7 +38,8 @@ struct probe outer, inner;
 
 /* The signature under test.  */
 static const struct signature *signature;
-static ffi_cif cif;
+static const struct compiled *compiled;
+static ffi_cif *cif; /* the one that a handler must get */
 static ffi_call_plan *plan;
 static struct probe reference; /* what the compiler did */
 static _Alignas(64) unsigned char values[RESULT + 1][MAX_SIZE];
@@ -45,6 +47,7 @@ static _Alignas(64) unsigned char values[RESULT + 1][MAX_SIZE];
 /* The step under way.  */
 static const char *step;
 static bool through_plan;
+static bool reads_va_list;
 static unsigned arrivals;
 static char complaint[200];
 static sigjmp_buf failure;
@@ -126,20 +129,27 @@ choose_value (unsigned index)
     }
 }
 
-/* Returns a function that calls TARGET through PROBE.  */
+/* Returns a function that calls TARGET through PROBE.  MS tells whether that
+   follows Microsoft's convention.  */
 static function *
-probed (struct probe *probe, function *target)
+probed (struct probe *probe, function *target, bool ms)
 {
 #if NATIVE
   *probe = (struct probe){ .target = target };
   for (size_t i = 0; i < PROBE_PRESERVED; i++)
     probe->lent[i] = random_bits ();
-  if (probe == &inner)
-    return inner_entry;
-  probe->spoil_count = random_bits ();
-  return outer_entry;
+  if (probe == &outer)
+    probe->spoil_count = random_bits ();
+#if AMD64
+  if (ms)
+    return probe == &inner ? inner_ms_entry : outer_ms_entry;
+  for (size_t i = PROBE_PRESERVED_BY_SYSV; i < PROBE_PRESERVED; i++)
+    probe->kept[i] = probe->lent[i];
+#endif
+  (void)ms;
+  return probe == &inner ? inner_entry : outer_entry;
 #else
-  (void)probe;
+  (void)probe, (void)ms;
   return target;
 #endif
 }
@@ -162,7 +172,10 @@ expect_conventions (uint64_t x87_after)
 static void
 expect_extended_args (void)
 {
-  size_t words = PROBE_ARG_REGISTERS;
+  /* Microsoft's stack arguments lie above the homes of the four registers.  */
+  size_t registers = ms_abi ? 4 : PROBE_ARG_REGISTERS;
+  const uint64_t *stack = inner.sp + (ms_abi ? registers : 0);
+  size_t words = registers;
   size_t at = 0;
   for (unsigned i = 0; i < signature->count; i++)
     {
@@ -174,8 +187,7 @@ expect_extended_args (void)
       do
         {
           EXPECT (at < words, "a%u is not extended to 64 bits", i);
-          word = at < PROBE_ARG_REGISTERS ? inner.args[at]
-                                          : inner.sp[at - PROBE_ARG_REGISTERS];
+          word = at < registers ? inner.args[at] : stack[at - registers];
           at++;
         }
       while (word != extended (i));
@@ -218,12 +230,13 @@ static void
 handle (ffi_cif *given, void *rvalue, void **avalue, void *user_data)
 {
   const struct type *result = signature->result;
-  EXPECT (given == &cif && user_data == &plan, "wrong cif or user data");
+  unsigned listed = reads_va_list ? signature->fixed : signature->count;
+  EXPECT (given == cif && user_data == &plan, "wrong cif or user data");
   /* A larger one is the caller's, which gcc aligns to no more than 16.  */
   size_t align = result->align < 16 ? result->align : 16;
   EXPECT (rvalue != NULL && (uintptr_t)rvalue % align == 0,
           "the result buffer is at %p", rvalue);
-  for (unsigned i = 0; NATIVE && i < signature->count; i++)
+  for (unsigned i = 0; NATIVE && i < listed; i++)
     EXPECT ((uintptr_t)avalue[i] % type_of (i)->align == 0,
             "a%u is misaligned", i);
 
@@ -233,8 +246,11 @@ handle (ffi_cif *given, void *rvalue, void **avalue, void *user_data)
   if (!NATIVE && is_integer (result))
     memcpy (rvalue, &whole, sizeof whole);
   memcpy (rvalue, values[RESULT], result->size);
-  consume_args (avalue);
-  memset (avalue, FILLER, signature->count * sizeof *avalue);
+  if (reads_va_list)
+    compiled->reader (avalue);
+  else
+    consume_args (avalue);
+  memset (avalue, FILLER, (listed + reads_va_list) * sizeof *avalue);
   errno = EDOM;
 }
 
@@ -272,8 +288,7 @@ expect_arrival (void)
 }
 
 static void
-call_from_compiled (const struct compiled *compiled, const char *name,
-                    function *fn)
+call_from_compiled (const char *name, function *fn)
 {
   void **args = begin (name, true);
   void *result = place (RESULT, signature->result->size, true);
@@ -284,13 +299,6 @@ call_from_compiled (const struct compiled *compiled, const char *name,
 }
 
 static void
-inline_invoke (ffi_call_plan *its_plan, function *fn, void *rvalue,
-               void **avalue)
-{
-  ffi_call_plan_invoke (its_plan, fn, rvalue, avalue);
-}
-
-static void
 expect_result (const char *rvalue, size_t room)
 {
   const struct type *type = signature->result;
@@ -298,14 +306,15 @@ expect_result (const char *rvalue, size_t room)
   if (is_integer (type))
     EXPECT (*(const ffi_arg *)rvalue == (ffi_arg)extended (RESULT),
             "the result is not extended");
-  size_t written = AMD64 && type == &scalars[LONG_DOUBLE] ? 10 : room;
+  size_t written
+      = AMD64 && !ms_abi && type == &scalars[LONG_DOUBLE] ? 10 : room;
   expect_filler (pages[RESULT].start, rvalue);
   expect_filler (rvalue + written, pages[RESULT].end);
 }
 
 static void
-call_through_plan (function *callee, const char *name, invoker *invoke,
-                   bool discard)
+call_through (const char *name, function *library, void *plan_or_cif,
+              bool discard)
 {
   const struct type *type = signature->result;
   /* libffi itself reads and writes past the ends of some values.  */
@@ -319,13 +328,13 @@ call_through_plan (function *callee, const char *name, invoker *invoke,
   memset (pages[RESULT].start, FILLER,
           (size_t)(pages[RESULT].end - pages[RESULT].start));
 
-  invoke = (invoker *)probed (&outer, (function *)invoke);
-  callee = probed (&inner, callee);
+  invoker *invoke = (invoker *)probed (&outer, library, false);
+  function *callee = probed (&inner, compiled->callee, ms_abi);
   /* Bits beyond a result are undefined.  */
   if (type->size < 8)
     inner.spoil_result = random_bits () << 8 * type->size;
   spoil_stack ();
-  invoke (plan, callee, rvalue, args);
+  invoke (plan_or_cif, callee, rvalue, args);
 
   expect_arrival ();
   if (rvalue)
@@ -335,75 +344,227 @@ call_through_plan (function *callee, const char *name, invoker *invoke,
       size_t size = type_of (i)->size;
       EXPECT (args[i] == place (i, size, at_end), "avalue[%u] changed", i);
       EXPECT (memcmp (args[i], values[i], size) == 0, "a%u changed", i);
-      EXPECT (!AMD64 || (uintptr_t)inner.sp % type_of (i)->align == 0,
+      EXPECT (!AMD64 || ms_abi
+                  || (uintptr_t)inner.sp % type_of (i)->align == 0,
               "the stack is misaligned for a%u", i);
     }
   if (NATIVE)
     expect_conventions (X87_EMPTY);
-  EXPECT (
-      !AMD64 || (uint8_t)inner.vector_count == (uint8_t)reference.vector_count,
-      "%%al is %d, not %d", (uint8_t)inner.vector_count,
-      (uint8_t)reference.vector_count);
+  EXPECT (!AMD64 || ms_abi
+              || (uint8_t)inner.vector_count
+                     == (uint8_t)reference.vector_count,
+          "%%al is %d, not %d", (uint8_t)inner.vector_count,
+          (uint8_t)reference.vector_count);
 }
 
 static void
-call_closure (const struct compiled *compiled)
+call_both_ways (const char *name, function *library, void *plan_or_cif)
+{
+  static char discarding[80];
+  call_through (name, library, plan_or_cif, false);
+  snprintf (discarding, sizeof discarding, "%s, no rvalue", name);
+  call_through (discarding, library, plan_or_cif, true);
+}
+
+/* A closure's handler, good for one call.  */
+static handler *
+probed_handler (bool variadic)
+{
+  reads_va_list = variadic;
+  function *entry = probed (&inner, (function *)handle, false);
+  inner.spoil_result = random_bits ();
+  return (handler *)entry;
+}
+
+static void
+call_closure (const char *name, void *code)
 {
   const struct type *type = signature->result;
-  void *code;
-  step = "closure";
-  ffi_call_plan_closure *closure = ffi_call_plan_closure_alloc (
-      plan, (handler *)probed (&inner, (function *)handle), &plan, &code);
-  EXPECT (closure != NULL, "no closure");
-  inner.spoil_result = random_bits ();
-  call_from_compiled (compiled, step, probed (&outer, (function *)code));
-  ffi_call_plan_closure_free (closure);
+  call_from_compiled (name, probed (&outer, (function *)code, ms_abi));
   if (!NATIVE)
     return;
 
   expect_conventions (reference.x87_after);
   EXPECT (!is_integer (type) || outer.result == extended (RESULT),
           "the result is not extended");
-  if (AMD64 && is_aggregate (type) && type->size > 16)
+  if (AMD64 && is_aggregate (type)
+      && (ms_abi ? is_ms_by_address (type) : type->size > 16))
     EXPECT (outer.result == outer.args[0],
             "%%rax is not the result's address");
 }
 
+#if PLAIN_LIBFFI
+
 static void
-run_signature (const struct compiled *compiled)
+run_library (void)
 {
-  static ffi_type *types[MAX_ARGS];
+  /* The second time, libffi's answer may be a remembered one.  */
+  static ffi_cif own;
+  for (int turn = 0; turn < 2; turn++)
+    {
+      wipe_descriptors ();
+      prepare_cif (cif = &own, signature);
+      call_both_ways ("ffi_call", (function *)ffi_call, cif);
+    }
+
+  void *code;
+  step = "closure";
+  ffi_closure *closure = ffi_closure_alloc (sizeof *closure, &code);
+  EXPECT (closure != NULL
+              && ffi_prep_closure_loc (closure, cif, probed_handler (false),
+                                       &plan, code)
+                     == FFI_OK,
+          "no closure");
+  call_closure (step, code);
+  ffi_closure_free (closure);
+}
+
+#else
+
+static void
+inline_invoke (ffi_call_plan *its_plan, function *fn, void *rvalue,
+               void **avalue)
+{
+  ffi_call_plan_invoke (its_plan, fn, rvalue, avalue);
+}
+
+static void
+use_plan (ffi_call_plan *made)
+{
+  plan = made;
+  EXPECT (plan != NULL, "no plan");
+  EXPECT ((ffi_call_plan_get_kind (plan) != FFI_CALL_PLAN_FALLBACK) == NATIVE,
+          "wrong kind of plan");
+  EXPECT (!plan_fault (plan), "%s", plan_fault (plan));
+  cif = ffi_call_plan_get_cif (plan);
+}
+
+static void
+free_plan (void)
+{
+  ffi_call_plan_free (plan);
+  plan = NULL;
+}
+
+static void
+run_allocated_plan (void)
+{
+  static ffi_cif own;
+  step = "planning";
+  prepare_cif (&own, signature);
+  use_plan (ffi_call_plan_alloc (&own));
+  EXPECT (cif == &own, "the plan has another cif");
+  call_both_ways ("inline call", (function *)inline_invoke, plan);
+  call_both_ways ("exported call", (function *)ffi_call_plan_invoke, plan);
+
+  /* The first makes the plan that the second finds.  */
+  for (int turn = 0; turn < 2; turn++)
+    call_through ("one-shot call", (function *)ffi_call_plan_call, cif, false);
+
+  void *code;
+  step = "closure";
+  ffi_call_plan_closure *closure = ffi_call_plan_closure_alloc (
+      plan, probed_handler (false), &plan, &code);
+  EXPECT (closure != NULL, "no closure");
+  call_closure (step, code);
+  ffi_call_plan_closure_free (closure);
+  free_plan ();
+}
+
+static void
+run_with_descriptors_rebuilt (void)
+{
+  ffi_cif rebuilt;
+  wipe_descriptors ();
+  prepare_cif (&rebuilt, signature);
+  call_both_ways ("later one-shot call", (function *)ffi_call_plan_call,
+                  &rebuilt);
+}
+
+/* Each signature in turn takes this closure over from the one before.  */
+static void
+rebind_and_call (const char *name, bool variadic)
+{
+  static ffi_call_plan_closure *closure;
+  static void *code;
+  step = name;
+  if (!closure)
+    closure = ffi_call_plan_closure_reserve (&code);
+  EXPECT (closure != NULL, "no closure");
+  int status = (variadic ? ffi_call_plan_closure_bind_var
+                         : ffi_call_plan_closure_bind) (
+      closure, plan, probed_handler (variadic), &plan);
+  if (variadic && !NATIVE)
+    {
+      EXPECT (status == -1 && errno == ENOTSUP, "not refused with ENOTSUP");
+      return;
+    }
+  EXPECT (status == 0, "cannot bind: errno %d", errno);
+  EXPECT (ffi_call_plan_closure_get_user_data (closure) == &plan,
+          "wrong user data");
+  call_closure (name, code);
+}
+
+static void
+run_interned_plan (void)
+{
+  step = "interning";
+  ffi_call_plan *first = intern_signature (signature);
+  wipe_descriptors ();
+  use_plan (first);
+  call_both_ways ("interned call", (function *)inline_invoke, plan);
+  rebind_and_call ("interned plan's closure", false);
+
+  step = "interning again";
+  EXPECT (intern_signature (signature) == plan, "a second plan");
+}
+
+static void
+run_variadic_closure (void)
+{
+  static ffi_cif own;
+  struct signature fixed = *signature;
+  fixed.count = fixed.fixed;
+  step = "planning the fixed arguments";
+  prepare_cif (&own, &fixed);
+  use_plan (ffi_call_plan_alloc (&own));
+  rebind_and_call ("variadic closure", true);
+  free_plan ();
+}
+
+static void
+run_library (void)
+{
+  run_allocated_plan ();
+  run_with_descriptors_rebuilt ();
+  if (is_preparable (signature))
+    run_interned_plan ();
+  if (signature->fixed < signature->count)
+    run_variadic_closure ();
+}
+
+#endif
+
+static void
+run_signature (void)
+{
   /* Over-aligned values must be right at every depth.  */
   volatile char depth[1 + 16 * random_below (4)];
   depth[0] = 0;
   (void)depth;
 
-  step = "planning";
-  prepare_cif (&cif, types, signature);
-  plan = ffi_call_plan_alloc (&cif);
-  EXPECT (plan != NULL, "no plan");
-  EXPECT ((ffi_call_plan_get_kind (plan) != FFI_CALL_PLAN_FALLBACK) == NATIVE,
-          "wrong kind of plan");
-
-  call_from_compiled (compiled, "the compiler against itself",
-                      probed (&inner, compiled->callee));
+  call_from_compiled ("the compiler against itself",
+                      probed (&inner, compiled->callee, ms_abi));
   reference = inner;
-
-  function *callee = compiled->callee;
-  call_through_plan (callee, "inline call", inline_invoke, false);
-  call_through_plan (callee, "exported call", ffi_call_plan_invoke, false);
-  call_through_plan (callee, "inline call, no rvalue", inline_invoke, true);
-  call_through_plan (callee, "exported call, no rvalue", ffi_call_plan_invoke,
-                     true);
-  call_closure (compiled);
+  run_library ();
 }
 
 static bool
-passes (const struct compiled *compiled)
+passes (void)
 {
   if (sigsetjmp (failure, 1))
     return false;
-  run_signature (compiled);
+  run_signature ();
   return true;
 }
 
@@ -413,7 +574,7 @@ report (const char *title, size_t index)
   printf ("%s, signature %zu: %s: %s\n", title, index, step, complaint);
   print_signature (stdout, signature);
   char moves[8192] = "";
-  if (plan)
+  if (!PLAIN_LIBFFI && plan)
     ffi_call_plan_describe (plan, moves, sizeof moves);
   puts (moves);
 }
@@ -439,8 +600,8 @@ run_batch (const char *library, const char *title,
   void *loaded = dlopen (library, RTLD_NOW);
   if (!loaded)
     check_failed (__FILE__, __LINE__, dlerror ());
-  const struct compiled *compiled = dlsym (loaded, "compiled");
-  CHECK (compiled != NULL);
+  const struct compiled *functions = dlsym (loaded, "compiled");
+  CHECK (functions != NULL);
   for (size_t i = 0; i < COUNT_OF (pages); i++)
     pages[i].start = guarded_pages (MAX_SIZE, &pages[i].end);
   catch_crashes ();
@@ -449,10 +610,11 @@ run_batch (const char *library, const char *title,
   for (size_t i = 0; i < count; i++)
     {
       signature = &signatures[i];
+      compiled = &functions[i];
       plan = NULL;
-      if (!passes (&compiled[i]) && ++failures <= MAX_REPORTS)
+      if (!passes () && ++failures <= MAX_REPORTS)
         report (title, i);
-      ffi_call_plan_free (plan);
+      wipe_descriptors ();
     }
   return failures;
 }

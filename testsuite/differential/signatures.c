@@ -104,7 +104,7 @@ try_signature (struct signature *signature)
     signature->result = random_type ();
 
   signature->fixed = signature->count;
-  if (signature->count > 1 && chance (10))
+  if (signature->count > 1 && chance (15))
     make_variadic (signature);
   else if (NATIVE && signature->count > 0 && chance (2))
     signature->args[random_below (signature->count)] = &void_type;

@@ -74,6 +74,12 @@ is_aggregate (const struct type *type)
 }
 
 bool
+is_ms_by_address (const struct type *type)
+{
+  return type->size > 8 || type->size & (type->size - 1);
+}
+
+bool
 is_integer (const struct type *type)
 {
   return type->traits & HAS_INTEGER && type->size <= 8 && !type->lane
@@ -98,7 +104,8 @@ random_scalar (void)
 {
   if (chance (65))
     return random_plain_scalar ();
-  return &scalars[random_below (NATIVE ? SCALARS : PLAIN_INT)];
+  return &scalars[random_below (NATIVE && !PLAIN_LIBFFI ? SCALARS
+                                                        : PLAIN_INT)];
 }
 
 static void
@@ -256,7 +263,9 @@ try_aggregate (struct type *type, size_t made, size_t limit)
   struct member *last = &type->members[type->member_count - 1];
   if (NATIVE && !type->is_union && last->count > 1 && chance (12))
     last->count = 0;
-  return inherit_traits (type) && lay_out (type, limit);
+  return inherit_traits (type) && lay_out (type, limit)
+         && !(PLAIN_LIBFFI
+              && (type->by_offsets || type->traits & HAS_UNPREPARABLE));
 }
 
 void
