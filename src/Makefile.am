@@ -25,7 +25,10 @@ endif
 
 # Unwinders and profilers must get through every frame.
 AM_CFLAGS = $(WARN_CFLAGS) $(HARDENING_CFLAGS) -pthread -fvisibility=hidden \
-  -fno-plt -fexceptions -fasynchronous-unwind-tables -fno-omit-frame-pointer
+  -fexceptions -fasynchronous-unwind-tables -fno-omit-frame-pointer
+if ELF
+AM_CFLAGS += -fno-plt
+endif
 AM_CCASFLAGS = $(HARDENING_CFLAGS)
 
 include link.am

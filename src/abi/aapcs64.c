@@ -131,11 +131,10 @@ lower_aapcs64_result (struct lowering *lowering, const ffi_type *type)
 }
 
 static inline bool
-lower_variant (const ffi_cif *cif, unsigned fixed, struct move *moves,
-               struct lowering *lowered, enum variant variant)
+lower_variant (const ffi_cif *cif, unsigned fixed,
+               struct lowering *restrict lowering, enum variant variant)
 {
-  struct lowering lowering = begin_lowering (moves);
-  if (!lower_aapcs64_result (&lowering, cif->rtype))
+  if (!lower_aapcs64_result (lowering, cif->rtype))
     return false;
 
   for (unsigned arg = 0; arg < cif->nargs; arg++)
@@ -143,34 +142,33 @@ lower_variant (const ffi_cif *cif, unsigned fixed, struct move *moves,
       if (variant == VARIANT_APPLE && arg == fixed)
         {
           variant = VARIANT_APPLE_VARIADIC;
-          lowering.gp_taken = lowering.fp_taken = BANK_REGISTERS;
+          lowering->gp_taken = lowering->fp_taken = BANK_REGISTERS;
         }
-      if (!lower_aapcs64_argument (&lowering, cif->arg_types[arg], arg,
+      if (!lower_aapcs64_argument (lowering, cif->arg_types[arg], arg,
                                    variant))
         return false;
     }
 
   /* A packed value is stored as a word too, so the last one spills over.  */
-  if (variant != VARIANT_STANDARD && lowering.stack_bytes)
-    lowering.stack_bytes += 7;
-  if (lowering.has_copies)
-    place_copies (&lowering, cif, moves, 8);
-  *lowered = lowering;
+  if (variant != VARIANT_STANDARD && lowering->stack_bytes)
+    lowering->stack_bytes += 7;
+  if (lowering->has_copies)
+    place_copies (lowering, cif, 8);
   return true;
 }
 
 static bool
-lower_aapcs64 (const ffi_cif *cif, unsigned fixed, struct move *moves,
-               struct lowering *lowered)
+lower_aapcs64 (const ffi_cif *cif, unsigned fixed,
+               struct lowering *restrict lowering)
 {
-  return lower_variant (cif, fixed, moves, lowered, VARIANT_STANDARD);
+  return lower_variant (cif, fixed, lowering, VARIANT_STANDARD);
 }
 
 static bool
-lower_apple_arm64 (const ffi_cif *cif, unsigned fixed, struct move *moves,
-                   struct lowering *lowered)
+lower_apple_arm64 (const ffi_cif *cif, unsigned fixed,
+                   struct lowering *restrict lowering)
 {
-  return lower_variant (cif, fixed, moves, lowered, VARIANT_APPLE);
+  return lower_variant (cif, fixed, lowering, VARIANT_APPLE);
 }
 
 #define BOTH_VARIANTS                                                         \

@@ -9,7 +9,7 @@
 /* What a lowering decides, besides the moves.  */
 struct lowering
 {
-  struct move *next; /* the end of the moves */
+  struct move *moves, *next;
   unsigned gp_moves, fp_moves;
   unsigned gp_taken, fp_taken; /* registers that no later argument can have */
   size_t stack_bytes, stack_alignment;
@@ -20,10 +20,10 @@ struct lowering
 
 struct abi
 {
-  /* Writes MOVES in the order of the arguments, of which FIXED are not
+  /* Appends moves in the order of the arguments, of which FIXED are not
      variadic, and then any COPY moves.  False if the placement is unknown. */
-  bool (*lower) (const ffi_cif *cif, unsigned fixed, struct move *moves,
-                 struct lowering *lowered);
+  bool (*lower) (const ffi_cif *cif, unsigned fixed,
+                 struct lowering *lowering);
 
   /* Both NULL on a processor that does not run this ABI.  */
   const struct routine_table *routines;

@@ -8,14 +8,6 @@
 /* Places and sizes have 32 bits.  */
 #define STACK_LIMIT ((size_t)INT32_MAX)
 
-static inline struct lowering
-begin_lowering (struct move *moves)
-{
-  return (struct lowering){ .next = moves,
-                            .stack_alignment = 16,
-                            .only_scalars = true };
-}
-
 /* The op that moves an integer, pointer, float or double; else OP_NONE.  */
 static inline unsigned
 scalar_op (const ffi_type *type)
@@ -114,10 +106,10 @@ pass_by_address (struct lowering *lowering, unsigned arg, bool in_register)
 /* The copies lie above the stack arguments, so they are placed last.  */
 static inline void
 place_copies (struct lowering *lowering, const ffi_cif *cif,
-              struct move *moves, size_t least_alignment)
+              size_t least_alignment)
 {
   const struct move *end = lowering->next;
-  for (struct move *move = moves; move < end; move++)
+  for (struct move *move = lowering->moves; move < end; move++)
     if (move->op == OP_REF)
       {
         const ffi_type *type = cif->arg_types[move->arg];

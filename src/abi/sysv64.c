@@ -83,12 +83,11 @@ lower_sysv64_result (struct lowering *lowering, const ffi_type *type)
 }
 
 static bool
-lower_sysv64 (const ffi_cif *cif, unsigned fixed, struct move *moves,
-              struct lowering *lowered)
+lower_sysv64 (const ffi_cif *cif, unsigned fixed,
+              struct lowering *restrict lowering)
 {
   (void)fixed;
-  struct lowering lowering = begin_lowering (moves);
-  if (!lower_sysv64_result (&lowering, cif->rtype))
+  if (!lower_sysv64_result (lowering, cif->rtype))
     return false;
 
   ffi_type *const *types = cif->arg_types;
@@ -97,16 +96,16 @@ lower_sysv64 (const ffi_cif *cif, unsigned fixed, struct move *moves,
       unsigned op = scalar_op (types[arg]);
       if (op == OP_NONE)
         {
-          if (!lower_by_class (&lowering, types[arg], arg))
+          if (!lower_by_class (lowering, types[arg], arg))
             return false;
         }
-      else if (op_bank (op) == BANK_FP ? lowering.fp_taken < SYSV_FP_REGISTERS
-                                       : lowering.gp_taken < SYSV_GP_REGISTERS)
-        move_to_register (&lowering, op, arg, 0);
+      else if (op_bank (op) == BANK_FP
+                   ? lowering->fp_taken < SYSV_FP_REGISTERS
+                   : lowering->gp_taken < SYSV_GP_REGISTERS)
+        move_to_register (lowering, op, arg, 0);
       else
-        move_to_stack (&lowering, types[arg], arg, 8);
+        move_to_stack (lowering, types[arg], arg, 8);
     }
-  *lowered = lowering;
   return true;
 }
 

@@ -80,26 +80,24 @@ lower_win64_argument (struct lowering *lowering, const ffi_type *type,
 }
 
 static bool
-lower_win64 (const ffi_cif *cif, unsigned fixed, struct move *moves,
-             struct lowering *lowered)
+lower_win64 (const ffi_cif *cif, unsigned fixed,
+             struct lowering *restrict lowering)
 {
   (void)fixed;
-  struct lowering lowering = begin_lowering (moves);
   if (!is_known_to_win64 (cif->rtype))
     return false;
-  lowering.stack_bytes = (size_t)WIN64_HOME_BYTES;
-  lowering.result_first = win64_result_op (cif->rtype);
-  lowering.gp_taken = lowering.result_first == OP_RESULT;
+  lowering->stack_bytes = (size_t)WIN64_HOME_BYTES;
+  lowering->result_first = win64_result_op (cif->rtype);
+  lowering->gp_taken = lowering->result_first == OP_RESULT;
 
   for (unsigned arg = 0; arg < cif->nargs; arg++)
     {
       if (!is_known_to_win64 (cif->arg_types[arg]))
         return false;
-      lower_win64_argument (&lowering, cif->arg_types[arg], arg);
+      lower_win64_argument (lowering, cif->arg_types[arg], arg);
     }
-  if (lowering.has_copies)
-    place_copies (&lowering, cif, moves, 16);
-  *lowered = lowering;
+  if (lowering->has_copies)
+    place_copies (lowering, cif, 16);
   return true;
 }
 

@@ -5,7 +5,6 @@
 #include "closure/closure.h"
 #include "closure/frame.h"
 #include "plan/layout.h"
-#include <limits.h>
 
 #if FFIPLAN_NATIVE
 
@@ -18,8 +17,6 @@ HOLD_OFFSET (ffi_call_plan_closure, words, CLOSURE_WORDS);
 HOLD_OFFSET (ffi_call_plan_closure, go_entry, CLOSURE_GO_ENTRY);
 _Static_assert(sizeof (ffi_call_plan_closure) == CLOSURE_BYTES,
                "a closure has grown");
-
-#define MUST_GATHER UINT_MAX
 
 /* Whether argument N is all in general register N.  */
 static bool
@@ -36,57 +33,84 @@ is_direct (const ffi_call_plan *plan)
   return true;
 }
 
-/* Notes which word of the frame holds each argument's first eight bytes, and
-   which its next.  False if some move fills no whole word.  */
+/* Where the arguments lie: which word of the frame holds each one's first
+   eight bytes, and which its next.  */
+struct whereabouts
+{
+  uint8_t halves[MOST_POINTED_AT][2];
+  unsigned by_address; /* a bit for each whose word holds its address */
+};
+
+/* False if some move fills no whole word, or none within reach.  */
 static bool
-find_halves (const ffi_call_plan *plan, uint8_t halves[][2])
+find_arguments (const ffi_call_plan *plan, struct whereabouts *found)
 {
   for (const struct move *move = plan->moves;
        move < plan->moves + plan->move_count; move++)
     {
       uint32_t word = (FRAME_PLACES + move->to) / 8;
-      if (move->op == OP_REF || move->op == OP_SSE128 || word >= UINT8_MAX
+      if (move->op == OP_COPY)
+        continue;
+      if (move->op == OP_SSE128 || word >= UINT8_MAX
           || (move->to | move->offset) % 8)
         return false;
       if (move->offset < 16)
-        halves[move->arg][move->offset / 8] = (uint8_t)word;
+        found->halves[move->arg][move->offset / 8] = (uint8_t)word;
       if (move->op == OP_STACK)
-        halves[move->arg][1] = (uint8_t)(word + 1);
+        found->halves[move->arg][1] = (uint8_t)(word + 1);
+      else if (move->op == OP_REF)
+        found->by_address |= 1U << move->arg;
     }
   return true;
 }
 
-/* Fills in WORDS, and returns how many values must be joined from halves.  */
-static unsigned
+/* The family of locators that will do.  */
+struct locators
+{
+  enum row row;
+  unsigned joins;
+};
+
+/* Fills in WORDS, unless the arguments must be gathered.  */
+static struct locators
 point_at_arguments (const ffi_call_plan *plan, uint8_t *words)
 {
-  const ffi_cif *cif = plan->cif;
-  uint8_t halves[MOST_POINTED_AT][2] = { { 0 } };
-  if (cif->nargs > MOST_POINTED_AT || !find_halves (plan, halves))
-    return MUST_GATHER;
+  const struct locators gather = { ROW_GATHER, 0 };
+  unsigned nargs = plan->cif->nargs;
+  struct whereabouts found = { { { 0 } }, 0 };
+  if (nargs > MOST_POINTED_AT || !find_arguments (plan, &found))
+    return gather;
 
   unsigned joins = 0;
-  for (unsigned arg = 0; arg < cif->nargs; arg++)
+  for (unsigned arg = 0; arg < nargs; arg++)
     {
-      const ffi_type *type = cif->arg_types[arg];
-      unsigned low = halves[arg][0];
-      unsigned high = halves[arg][1];
-      if (!low || type->alignment > 16)
-        return MUST_GATHER;
+      const ffi_type *type = plan->cif->arg_types[arg];
+      unsigned low = found.halves[arg][0];
+      unsigned high = found.halves[arg][1];
+      bool is_address = found.by_address >> arg & 1;
+      if (!low || type->alignment > (is_address ? 8 : 16))
+        return gather;
       words[arg] = (uint8_t)low;
-      if ((type->size <= 8 || high == low + 1)
-          && (type->alignment < 16 || low % 2 == 0))
+      if (is_address
+          || ((type->size <= 8 || high == low + 1)
+              && (type->alignment < 16 || low % 2 == 0)))
         continue;
 
       if (!high || type->size > 16
-          || cif->nargs + 2 * (joins + 1) > MOST_POINTED_AT)
-        return MUST_GATHER;
+          || nargs + 2 * (joins + 1) > MOST_POINTED_AT)
+        return gather;
       words[JOINED_HALF (joins, 0)] = (uint8_t)low;
       words[JOINED_HALF (joins, 1)] = (uint8_t)high;
       words[arg] = (uint8_t)(FRAME_JOINED (joins) / 8);
       joins++;
     }
-  return joins;
+  if (!found.by_address)
+    return (struct locators){ ROW_LOCATOR, joins };
+  if (joins || nargs > FOLLOWED_BITS)
+    return gather;
+  words[FOLLOWED_BITS] = (uint8_t)found.by_address;
+  words[FOLLOWED_BITS + 1] = (uint8_t)(found.by_address >> 8);
+  return (struct locators){ ROW_FOLLOWING_LOCATOR, 0 };
 }
 
 /* Log2 of the narrowest store by which a handler is likely to fill TYPE.  */
@@ -130,19 +154,21 @@ select_closure_entry (const struct abi *abi, ffi_call_plan_closure *closure,
   if (entry)
     return entry;
 
-  unsigned joins
-      = is_variadic ? MUST_GATHER : point_at_arguments (plan, closure->words);
-  if (!fine && !joins && nargs <= LONGEST_FAMILY && plan->gp_taken <= nargs
-      && plan->fp_taken <= nargs)
+  struct locators locators = { ROW_GATHER, 0 };
+  if (!is_variadic)
+    locators = point_at_arguments (plan, closure->words);
+  bool only_points = locators.row == ROW_LOCATOR && !locators.joins;
+  if (!fine && only_points && nargs <= LONGEST_FAMILY
+      && plan->gp_taken <= nargs && plan->fp_taken <= nargs)
     entry = find_routine_if_any (table, ROW_POINTING_ENTRY, nargs, result);
   if (entry)
     return entry;
 
   uint16_t locator = 0;
-  if (joins != MUST_GATHER)
+  if (locators.row != ROW_GATHER)
     locator = find_routine_if_any (
-        table, ROW_LOCATOR, joins,
-        locator_pattern (nargs, joins || plan->fp_taken));
+        table, locators.row, locators.joins,
+        locator_pattern (nargs, !only_points || plan->fp_taken));
   if (!locator)
     {
       locator = find_routine (table, ROW_GATHER, 1, is_variadic);

@@ -25,4 +25,7 @@
 #define JOINED_HALF(join, half) (MOST_POINTED_AT - 2 * ((join) + 1) + (half))
 #define FRAME_JOINED(join) (FRAME_SCRATCH + 16 * (join))
 
+/* Or the last two bytes have a bit for each word that holds an address.  */
+#define FOLLOWED_BITS (MOST_POINTED_AT - 2)
+
 #endif

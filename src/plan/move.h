@@ -46,9 +46,7 @@ struct move
    moved by FIRST, and any others by REST, which is otherwise OP_NONE.  */
 struct result
 {
-  uint8_t first;
-  uint8_t rest;
-  uint8_t count;
+  unsigned first, rest, count;
 };
 
 /* Only pieces of one kind come in more than twos, and they fill SIZE.  */
@@ -58,7 +56,7 @@ make_result (unsigned first, unsigned rest, uint32_t size)
   unsigned count = first != OP_NONE && first != OP_RESULT;
   if (rest != OP_NONE)
     count = rest == first ? size / op_bytes (first) : 2;
-  return (struct result){ (uint8_t)first, (uint8_t)rest, (uint8_t)count };
+  return (struct result){ first, rest, count };
 }
 
 static inline bool

@@ -18,7 +18,11 @@ ffiplan_lower (const struct abi *abi, ffi_cif *cif, unsigned fixed,
                ffi_call_plan *plan, struct lowering *lowered)
 {
   *plan = (ffi_call_plan){ .cif = cif };
-  if (!abi || !abi->lower (cif, fixed, plan->moves, lowered))
+  *lowered = (struct lowering){ .moves = plan->moves,
+                                .next = plan->moves,
+                                .stack_alignment = 16,
+                                .only_scalars = true };
+  if (!abi || !abi->lower (cif, fixed, lowered))
     return false;
   size_t bytes = round_up (lowered->stack_bytes, 16);
   if (bytes >= STACK_LIMIT || cif->rtype->size >= STACK_LIMIT)

@@ -92,9 +92,6 @@ alignment_of (const ffi_type *type, size_t least)
   return type->alignment > least ? type->alignment : least;
 }
 
-/* The entry of a plan that ffi_call runs.  */
-plan_entry ffiplan_fallback;
-
 static inline bool
 is_fallback (const ffi_call_plan *plan)
 {

@@ -36,7 +36,8 @@ enum row
   /* Frames, which call the first stage.  */
   ROW_FRAME,       /* by the result that it stores */
   ROW_STACK_FRAME, /* likewise, with a stack area */
-  ROW_PUSH_FRAME,  /* stores no result; makes every move to the stack */
+  ROW_PUSH_FRAME,  /* stores no result, and is the first ROW_STACK stage */
+  ROW_COPY_FRAME,  /* likewise the first ROW_COPY stage, of an exact size */
 
   /* Closures' entries, by result.  */
   ROW_DIRECT_ENTRY,   /* LENGTH arguments, in as many general registers */
@@ -44,8 +45,9 @@ enum row
   ROW_GENERAL_ENTRY,  /* calls a locator; LENGTH is the result's grain */
 
   /* Locators, which make avalue for a general entry.  */
-  ROW_LOCATOR, /* joins LENGTH values; by locator_pattern */
-  ROW_GATHER,  /* leaves it to C; pattern 1 adds a va_list */
+  ROW_LOCATOR,           /* joins LENGTH values; by locator_pattern */
+  ROW_FOLLOWING_LOCATOR, /* some arguments came by address */
+  ROW_GATHER,            /* leaves it to C; pattern 1 adds a va_list */
   ROW_COUNT
 };
 

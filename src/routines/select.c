@@ -166,6 +166,20 @@ select_stage (const struct selection *selection, const struct move *move)
                       selection->end);
 }
 
+/* The frame that also makes the first moves to the stack, or a run of none. */
+static struct run
+find_opening_frame (const struct selection *selection, const struct move *move)
+{
+  if (op_bank (move->op) == BANK_GP)
+    return selection->registers < selection->end
+               ? longest_run (selection, ROW_PUSH_FRAME, move,
+                              selection->registers)
+               : (struct run){ 0, 0 };
+  return (struct run){
+    1, find_routine_if_any (selection->table, ROW_COPY_FRAME, 1, move->size)
+  };
+}
+
 /* Links stages for the moves from MOVE to END, the first at LINK, and LAST
    after them.  */
 static void
@@ -186,7 +200,7 @@ link_stages (const struct selection *selection, uint16_t *link,
    does the registers' share.  Returns whether that includes the frame.  */
 static bool
 select_stages (const struct selection *selection, ffi_call_plan *plan,
-               uint16_t thunk, bool may_push)
+               uint16_t thunk, bool may_open)
 {
   uint16_t last = (uint16_t)(selection->general - selection->registers);
   const struct move *end = selection->end;
@@ -200,15 +214,13 @@ select_stages (const struct selection *selection, ffi_call_plan *plan,
 
   struct move *move = plan->moves;
   uint16_t *link = &plan->first;
-  if (may_push && !plan->stack_align_log2 && move < selection->registers
-      && selection->registers < selection->end)
+  if (may_open && !plan->stack_align_log2 && move < selection->registers)
     {
-      struct run push = longest_run (selection, ROW_PUSH_FRAME, move,
-                                     selection->registers);
-      if (move + push.length == selection->registers)
+      struct run opening = find_opening_frame (selection, move);
+      if (opening.routine)
         {
-          plan->first = push.routine;
-          move = selection->registers;
+          plan->first = opening.routine;
+          move += opening.length;
           link = &move[-1].next;
         }
     }

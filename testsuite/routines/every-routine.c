@@ -90,6 +90,7 @@ make_shapes (void)
   op_shapes[OP_REF] = add_bytes (24);
   add_struct (&ffi_type_double, 8, &ffi_type_pointer, 1, 8);
   add_struct (&ffi_type_pointer, 8, &ffi_type_double, 1, 8);
+  add_struct (NULL, 1, &ffi_type_uint32, 1, 1); /* small, yet in memory */
   add_bytes (65);
   add_bytes (100);
   add_bytes (LARGEST - 3);
@@ -165,7 +166,7 @@ draw_any (void)
 {
   const size_t ranges[][2]
       = { { 0, 1 },  { 0, 3 },  { 0, 5 },  { 3, 2 },          { 0, 10 },
-          { 0, 20 }, { 14, 1 }, { 15, 2 }, { 0, shape_count } };
+          { 0, 21 }, { 14, 1 }, { 15, 2 }, { 0, shape_count } };
   for (size_t runs = below (4); runs > 0; runs--)
     {
       const size_t *range = ranges[below (COUNT_OF (ranges))];

@@ -21,6 +21,9 @@ point_at (const struct routine *routine, unsigned arg, unsigned to)
   else
     emit ("ldrb w%u,[x17,%u]\nadd x%u,sp,x%u,lsl 3", to, CLOSURE_WORDS + arg,
           to, to);
+  if (routine->line->kind == ROW_FOLLOWING_LOCATOR)
+    emit ("ldr x11,[x%u]\ntst w12,%u\ncsel x%u,x11,x%u,ne", to, 1U << arg, to,
+          to);
 }
 
 /* Makes avalue, then the handler's arguments but for rvalue.  */
@@ -99,6 +102,8 @@ arm_locator (const struct routine *routine)
   save_bank ('x', PLACE_GP, 3 * nargs);
   if (locator_saves_vectors (routine))
     save_bank ('d', PLACE_FP, MOST_PIECES * nargs);
+  if (routine->line->kind == ROW_FOLLOWING_LOCATOR)
+    emit ("ldrh w12,[x17,%d]", CLOSURE_WORDS + FOLLOWED_BITS);
   prepare_handler (routine, nargs);
   emit ("mov x1,x8\nbr x16");
 }

@@ -108,6 +108,7 @@ static const struct processor aarch64 = {
              [ROW_POINTING_ENTRY] = arm_closure_entry,
              [ROW_GENERAL_ENTRY] = arm_closure_entry,
              [ROW_LOCATOR] = arm_locator,
+             [ROW_FOLLOWING_LOCATOR] = arm_locator,
              [ROW_GATHER] = arm_gather },
   .alignment_log2 = arm_alignment_log2,
   .write_trampolines = arm_trampolines,

@@ -59,6 +59,8 @@ gather_families (const struct routine_set *set)
     add_family (ROW_FRAME, 1);
   add_family (ROW_STACK_FRAME, 1);
   add_family (ROW_COPY, 1);
+  if (set->processor->write[ROW_COPY_FRAME])
+    add_family (ROW_COPY_FRAME, 1);
 
   for (unsigned nargs = 0; nargs <= set->gp_registers; nargs++)
     add_family (ROW_DIRECT_ENTRY, nargs);
@@ -69,6 +71,8 @@ gather_families (const struct routine_set *set)
     add_family (ROW_GENERAL_ENTRY, grain);
   for (unsigned joins = 0; joins <= set->most_joins; joins++)
     add_family (ROW_LOCATOR, joins);
+  if (set->can_move (OP_REF))
+    add_family (ROW_FOLLOWING_LOCATOR, 0);
   add_family (ROW_GATHER, 1);
 }
 

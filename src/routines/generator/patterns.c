@@ -20,6 +20,8 @@ static const char *const kind_names[ROW_COUNT] = {
   [ROW_FRAME] = "frame",
   [ROW_STACK_FRAME] = "stack_frame",
   [ROW_PUSH_FRAME] = "push_frame",
+  [ROW_COPY_FRAME] = "copy_frame",
+  [ROW_FOLLOWING_LOCATOR] = "following_locator",
   [ROW_DIRECT_ENTRY] = "direct_entry",
   [ROW_POINTING_ENTRY] = "pointing_entry",
   [ROW_GENERAL_ENTRY] = "general_entry",
@@ -88,6 +90,7 @@ radix_of (const struct routine_set *set, const struct line *line)
     case ROW_RESULT_ALONE:
       return set->is_positional ? 1 : set->fp_registers + 1;
     case ROW_COPY:
+    case ROW_COPY_FRAME:
       return LARGEST_EXACT_COPY + 1;
     case ROW_FRAME:
     case ROW_STACK_FRAME:
@@ -98,6 +101,8 @@ radix_of (const struct routine_set *set, const struct line *line)
       return result_pattern (make_result (OP_COUNT, OP_NONE, 0));
     case ROW_LOCATOR:
       return locator_pattern (MOST_POINTED_AT - 2 * line->length + 1, false);
+    case ROW_FOLLOWING_LOCATOR:
+      return locator_pattern (FOLLOWED_BITS + 1, false);
     case ROW_GATHER:
       return 2;
     default:
@@ -232,7 +237,9 @@ decode_locator (struct routine *routine)
   add_to_name (routine, "%u%s", nargs, saves_vectors ? "_vectors" : "");
   if (joins)
     add_to_name (routine, "_joins%u", joins);
-  return joins ? nargs >= joins && saves_vectors : nargs || !saves_vectors;
+  if (joins || routine->line->kind == ROW_FOLLOWING_LOCATOR)
+    return nargs && nargs >= joins && saves_vectors;
+  return nargs || !saves_vectors;
 }
 
 bool
@@ -250,7 +257,11 @@ decode_pattern (struct routine *routine)
       add_to_name (routine, routine->pattern ? "_%u" : "_any",
                    routine->pattern);
       return !routine->pattern || routine->set->can_copy (routine->pattern);
+    case ROW_COPY_FRAME:
+      add_to_name (routine, "_%u", routine->pattern);
+      return routine->pattern && routine->set->can_copy (routine->pattern);
     case ROW_LOCATOR:
+    case ROW_FOLLOWING_LOCATOR:
       return decode_locator (routine);
     case ROW_GATHER:
       add_to_name (routine, routine->pattern ? "_variadic" : "_fixed");

@@ -24,17 +24,23 @@ bytes_below_frame (const struct routine *routine)
                                    : (int)host_of (routine)->home_bytes;
 }
 
+static bool
+is_locator (const struct routine *routine)
+{
+  enum row kind = routine->line->kind;
+  return kind == ROW_LOCATOR || kind == ROW_FOLLOWING_LOCATOR
+         || kind == ROW_GATHER;
+}
+
 /* Takes whichever base is nearer, for a shorter instruction.  */
 static struct address
 in_frame (const struct routine *routine, int offset)
 {
-  bool is_called = routine->line->kind == ROW_LOCATOR
-                   || routine->line->kind == ROW_GATHER;
   if (offset >= FRAME_PLACES)
     return (struct address){ offset - FRAME_BYTES, "%rbp", NULL };
-  return (struct address){
-    offset + bytes_below_frame (routine) + (is_called ? 8 : 0), "%rsp", NULL
-  };
+  return (struct address){ offset + bytes_below_frame (routine)
+                               + (is_locator (routine) ? 8 : 0),
+                           "%rsp", NULL };
 }
 
 static const char *
@@ -75,6 +81,9 @@ fill_avalue (const struct routine *routine, unsigned nargs)
               frame_at (routine, FRAME_PLACES + PLACE_GP + 8 * (int)i));
       else
         use_word (i, "leaq", rax.q);
+      if (routine->line->kind == ROW_FOLLOWING_LOCATOR)
+        emit ("testb $%u,%u(%%r10)\ncmovneq (%%rax),%%rax", 1U << i % 8,
+              CLOSURE_WORDS + FOLLOWED_BITS + i / 8);
       emit ("movq %%rax,%s", frame_at (routine, FRAME_AVALUE + 8 * (int)i));
     }
 }
@@ -85,7 +94,7 @@ enter_handler (const struct routine *routine, const char *transfer)
 {
   const struct reg *const *arguments = host_of (routine)->arguments;
   emit ("movq %d(%%r10),%s", CLOSURE_CIF, arguments[0]->q);
-  if (routine->line->kind == ROW_LOCATOR)
+  if (is_locator (routine))
     emit ("movq %%r11,%s", arguments[1]->q);
   else
     emit ("leaq %s,%s", frame_at (routine, FRAME_RESULT), arguments[1]->q);

@@ -179,6 +179,8 @@ x86_alignment_log2 (const struct routine *routine)
     case ROW_POINTING_ENTRY:
     case ROW_GENERAL_ENTRY:
     case ROW_LOCATOR:
+    case ROW_PUSH_FRAME:
+    case ROW_COPY_FRAME:
       return 6;
     case ROW_FRAME:
     case ROW_STACK_FRAME:
@@ -201,11 +203,13 @@ static const struct processor x86_64 = {
              [ROW_HOME_THUNK] = x86_thunk,
              [ROW_FRAME] = x86_frame,
              [ROW_STACK_FRAME] = x86_frame,
-             [ROW_PUSH_FRAME] = x86_push_frame,
+             [ROW_PUSH_FRAME] = x86_opening_frame,
+             [ROW_COPY_FRAME] = x86_opening_frame,
              [ROW_DIRECT_ENTRY] = x86_closure_entry,
              [ROW_POINTING_ENTRY] = x86_closure_entry,
              [ROW_GENERAL_ENTRY] = x86_closure_entry,
              [ROW_LOCATOR] = x86_locator,
+             [ROW_FOLLOWING_LOCATOR] = x86_locator,
              [ROW_GATHER] = x86_gather },
   .alignment_log2 = x86_alignment_log2,
   .write_trampolines = x86_trampolines,

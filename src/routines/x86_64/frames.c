@@ -129,20 +129,14 @@ x86_frame (const struct routine *routine)
   emit ("close_frame");
 }
 
-/* The commonest signatures that spill need no stage for it.  */
+/* Saves a jump, and its stores have addresses that wait for no load.  */
 void
-x86_push_frame (const struct routine *routine)
+x86_opening_frame (const struct routine *routine)
 {
-  const struct reg *plan = entry_reg (routine, PLAN);
-  unsigned length = routine->line->length;
-  unsigned home_bytes = foreign_of (routine)->home_bytes;
-  unsigned frame_bytes = home_bytes + (length + 1) / 2 * 16;
-  emit ("enter_frame %s\nsubq $%u,%%rsp", routine->name, frame_bytes);
-  store_words (routine, (struct address){ (int)home_bytes, "%rsp", NULL });
-  emit ("movzwl %d(%s),%%eax", move_field (length - 1, MOVE_NEXT), plan->q);
-  emit ("addq $%u,%s", length * MOVE_BYTES, plan->q);
-  locate_routine (&rax, &r10);
-  emit ("call *%%r10");
-  leave_frame (frame_bytes);
+  emit ("enter_frame %s\nsubq $%d,%%rsp", routine->name, PLAIN_STACK_BYTES);
+  fill_stack (routine, (struct address){ (int)foreign_of (routine)->home_bytes,
+                                         "%rsp", NULL });
+  next_stage (routine, "call");
+  leave_frame (PLAIN_STACK_BYTES);
   emit ("close_frame");
 }

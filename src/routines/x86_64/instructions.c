@@ -111,13 +111,17 @@ result_register (struct result result, unsigned piece)
 }
 
 void
-next_stage (const struct routine *routine)
+next_stage (const struct routine *routine, const char *transfer)
 {
   const struct reg *plan = entry_reg (routine, PLAN);
   unsigned length = routine->line->length;
   emit ("movzwl %d(%s),%%eax", move_field (length - 1, MOVE_NEXT), plan->q);
   emit ("addq $%u,%s", length * MOVE_BYTES, plan->q);
   locate_routine (&rax, &r10);
-  emit ("cmpl $%d,%%eax", LINK_TO_CALLEE);
-  emit ("cmovbeq %s,%%r10\njmp *%%r10", entry_reg (routine, FN)->q);
+
+  /* Selection gives a push frame only where registers follow.  */
+  if (routine->line->kind != ROW_PUSH_FRAME)
+    emit ("cmpl $%d,%%eax\ncmovbeq %s,%%r10", LINK_TO_CALLEE,
+          entry_reg (routine, FN)->q);
+  emit ("%s *%%r10", transfer);
 }

@@ -32,7 +32,7 @@ void
 x86_fp_stage (const struct routine *routine)
 {
   load_vectors (routine, routine->line->length, routine->line->first_register);
-  next_stage (routine);
+  next_stage (routine, "jmp");
 }
 
 /* Does the INDEXth move from %rax.  */

@@ -6,7 +6,7 @@
 
 #define SMALLEST_STRING_COPY 512
 
-void
+static void
 store_words (const struct routine *routine, struct address to)
 {
   const struct reg *plan = entry_reg (routine, PLAN);
@@ -28,18 +28,10 @@ store_words (const struct routine *routine, struct address to)
     }
 }
 
-void
-x86_stack_stage (const struct routine *routine)
-{
-  store_words (routine, (struct address){ 0, r11.q, NULL });
-  emit ("addq $%u,%%r11", 8 * routine->line->length);
-  next_stage (routine);
-}
-
-/* These copy from %r10 to %r11.  No vector register is loaded yet.  */
+/* These copy from %r10.  No vector register is loaded yet.  */
 
 static void
-copy_chunk (int offset, int bytes)
+copy_chunk (struct address to, int offset, int bytes)
 {
   const char *move = bytes == 16  ? "movups"
                      : bytes == 8 ? "movq"
@@ -50,28 +42,27 @@ copy_chunk (int offset, int bytes)
                         : bytes == 4 ? rax.l
                                      : rax.w;
   emit ("%s %d(%%r10),%s", move, offset, through);
-  emit ("%s %s,%d(%%r11)", move, through, offset);
+  emit ("%s %s,%s", move, through, at (to, offset));
 }
 
 /* The widest moves that fit, then a tail that may overlap them.  Narrow fields
    that were just stored can then be forwarded to the tail.  */
 static void
-copy_exact (int size)
+copy_exact (struct address to, int size)
 {
   int done = 0;
   for (; size - done >= 16; done += 16)
-    copy_chunk (done, 16);
+    copy_chunk (to, done, 16);
   int word = size >= 8 ? 8 : size >= 4 ? 4 : 2;
   if (size - done >= word)
     {
-      copy_chunk (done, word);
+      copy_chunk (to, done, word);
       done += word;
     }
   if (size - done == 4)
-    copy_chunk (done, 4);
+    copy_chunk (to, done, 4);
   else if (done < size)
-    copy_chunk (size - word, word);
-  emit ("addq $%d,%%r11", (size + 7) / 8 * 8);
+    copy_chunk (to, size - word, word);
 }
 
 /* The 32 bytes before offset %rax.  */
@@ -109,15 +100,40 @@ copy_any (const struct routine *routine)
 }
 
 void
+fill_stack (const struct routine *routine, struct address to)
+{
+  unsigned bytes = 8 * routine->line->length;
+  if (has_op_patterns (routine->line->kind))
+    store_words (routine, to);
+  else
+    {
+      locate_argument (routine, 0, entry_reg (routine, PLAN),
+                       entry_reg (routine, AVALUE), &r10);
+      copy_exact (to, (int)routine->pattern);
+      bytes = (routine->pattern + 7) / 8 * 8;
+    }
+  emit ("leaq %s,%%r11", at (to, (int)bytes));
+}
+
+void
+x86_stack_stage (const struct routine *routine)
+{
+  fill_stack (routine, (struct address){ 0, r11.q, NULL });
+  next_stage (routine, "jmp");
+}
+
+void
 x86_copy_stage (const struct routine *routine)
 {
   const struct reg *plan = entry_reg (routine, PLAN);
-  locate_argument (routine, 0, plan, entry_reg (routine, AVALUE), &r10);
   emit ("movl %d(%s),%%r11d", move_field (0, MOVE_TO), plan->q);
   emit ("leaq %d(%%rsp,%%r11),%%r11", 8 - PLACE_STACK);
   if (routine->pattern)
-    copy_exact ((int)routine->pattern);
+    fill_stack (routine, (struct address){ 0, r11.q, NULL });
   else
-    copy_any (routine);
-  next_stage (routine);
+    {
+      locate_argument (routine, 0, plan, entry_reg (routine, AVALUE), &r10);
+      copy_any (routine);
+    }
+  next_stage (routine, "jmp");
 }

@@ -80,11 +80,13 @@ void locate_argument (const struct routine *routine, unsigned index,
 /* Turns the routine's number in NUMBER into its address in TO.  */
 void locate_routine (const struct reg *number, const struct reg *to);
 
-/* Ends a stage that leaves the entry's arguments as they were.  */
-void next_stage (const struct routine *routine);
+/* Ends a stage that leaves the entry's arguments as they were.  TRANSFER is
+   jmp or call.  */
+void next_stage (const struct routine *routine, const char *transfer);
 
-/* Stores the routine's ops in consecutive words.  */
-void store_words (const struct routine *routine, struct address to);
+/* Makes the moves of a stack stage, or of a copy stage of an exact size, to
+   consecutive words.  Leaves %r11 past the last.  */
+void fill_stack (const struct routine *routine, struct address to);
 
 /* Returns from a frame of BYTES, or of a size not known if that is 0.  */
 void leave_frame (unsigned bytes);
@@ -95,8 +97,8 @@ unsigned result_register (struct result result, unsigned piece);
 
 typedef void writer (const struct routine *routine);
 writer x86_gp_stage, x86_fp_stage, x86_stack_stage, x86_copy_stage,
-    x86_result_alone, x86_thunk, x86_frame, x86_push_frame, x86_closure_entry,
-    x86_locator, x86_gather;
+    x86_result_alone, x86_thunk, x86_frame, x86_opening_frame,
+    x86_closure_entry, x86_locator, x86_gather;
 void x86_trampolines (void);
 
 #endif
