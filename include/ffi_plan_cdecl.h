@@ -81,6 +81,7 @@ struct ffi_cdecl_type
   bool is_variable;    /* T[?], or a struct that ends in one */
   bool is_transparent; /* a union that is passed as its first member */
   bool is_variadic, returns_string;
+  bool is_foreign; /* a function with a convention that no plan has */
   size_t size, alignment;
   const char *tag;
   const ffi_cdecl_type *plain;  /* without qualifiers and attributes */

@@ -1,0 +1,323 @@
+/* Describes types to libffi-plan, which alone knows how they are passed.  */
+
+#include "type.h"
+
+#include <errno.h>
+
+/* A record's descriptors, made when first needed.  */
+struct passing
+{
+  ffi_type *as_member;
+  ffi_type *as_value;
+};
+
+/* A record being described, and the outermost one for messages.  */
+struct request
+{
+  ffi_cdecl_scope *scope;
+  ctype *outer;
+};
+
+static const char unsupported[] = "not supported on this target";
+
+static ffi_type *describe (const struct request *request, ctype *type);
+
+static _Noreturn void
+refuse (const struct request *request, const char *reason)
+{
+  scope_fail (request->scope, ENOTSUP, "cannot pass '%s' by value: %s",
+              SPELL (request->outer), reason);
+}
+
+static void
+release_layout (void *layout)
+{
+  ffi_call_plan_type_free (layout);
+}
+
+static ffi_type *
+compose (const struct request *request, size_t size, size_t alignment,
+         const ffi_call_plan_member *members, size_t count)
+{
+  void **layout = scope_own (request->scope, release_layout);
+  *layout = ffi_call_plan_type_alloc (size, alignment, members, count);
+  if (!*layout && errno == ENOMEM)
+    scope_out_of_memory (request->scope);
+  if (!*layout)
+    refuse (request, unsupported);
+  return *layout;
+}
+
+/* TYPE as a member that attributes have given ALIGNMENT, if that can be said.
+ */
+static ffi_type *
+realigned (const struct request *request, ffi_type *type, size_t alignment)
+{
+  /* That packing lowers an ordinary alignment shows in the offsets.  */
+  if (type->alignment == alignment
+      || (type->alignment > alignment && type->alignment <= sizeof (int64_t)))
+    return type;
+  if (type->type == FFI_TYPE_STRUCT)
+    return type->size % alignment
+               ? type
+               : compose (request, type->size, alignment,
+                          &(ffi_call_plan_member){ type, 0, 1 }, 1);
+  ffi_type *copy = scope_keep (request->scope, sizeof *copy);
+  *copy = *type;
+  copy->alignment = (unsigned short)alignment;
+  return copy;
+}
+
+/* The size of the narrowest integer that holds a bit-field.  */
+static size_t
+unit_of (const ffi_cdecl_member *member)
+{
+  size_t size = 1;
+  while (size * 8 < member->width)
+    size *= 2;
+  return size;
+}
+
+/* A bit-field is the bytes that it touches, except that gcc takes it for a
+   plain integer in a union, and where it exactly fills one.  */
+static ffi_call_plan_member
+describe_bitfield (const struct request *request, ctype *record,
+                   const ffi_cdecl_member *member)
+{
+  size_t unit = unit_of (member);
+  bool is_integer = record->kind == FFI_CDECL_UNION
+                        ? unit <= record->size
+                        : member->width == unit * 8 && member->bit == 0
+                              && member->offset % unit == 0
+                              && !member->is_packed;
+  if (kind_is_int128 (member->type->kind))
+    describe (request, member->type);
+  if (!is_integer && member->width == 0)
+    return (ffi_call_plan_member){ NULL, 0, 0 };
+  ffi_type *type = describe (
+      request,
+      request->scope->scalars[integer_kind (is_integer ? unit : 1, true)]);
+  if (member->alignment > member->type->plain->alignment)
+    type = realigned (request, type, member->alignment);
+  return (ffi_call_plan_member){
+    type, member->offset,
+    is_integer ? 1 : (member->bit + member->width + 7U) / 8
+  };
+}
+
+/* Whether packing has made a union smaller than one of those integers.  Where
+   it lies would then matter, in a way that no member can say.  */
+static bool
+cuts_an_integer (ctype *type)
+{
+  for (size_t i = 0; type->kind == FFI_CDECL_UNION && i < type->count; i++)
+    if (unit_of (&type->members[i]) > type->size)
+      return true;
+  return false;
+}
+
+/* Has no type if the member is nothing to a call.  */
+static ffi_call_plan_member
+describe_member (const struct request *request, ctype *record,
+                 const ffi_cdecl_member *member)
+{
+  if (member->is_bitfield)
+    return describe_bitfield (request, record, member);
+  ctype *element = type_innermost (member->type);
+  if (element->size == 0)
+    return (ffi_call_plan_member){ NULL, 0, 0 };
+  if (cuts_an_integer (element))
+    refuse (request, "compilers disagree on a packed union of bit-fields");
+  return (ffi_call_plan_member){
+    realigned (request, describe (request, element), member->alignment),
+    member->offset, member->type->size / element->size
+  };
+}
+
+/* Only a scalar can be aligned to more than its size.  So for such a record,
+   its first scalar is listed once more, on top of itself, to carry that.  */
+static ffi_call_plan_member
+first_scalar (const struct request *request, ctype *record, size_t offset,
+              size_t alignment)
+{
+  for (size_t i = 0; i < record->count; i++)
+    {
+      const ffi_cdecl_member *member = &record->members[i];
+      ffi_call_plan_member part = describe_member (request, record, member);
+      if (!part.type || !part.count)
+        continue;
+      if (part.type->type == FFI_TYPE_STRUCT)
+        return first_scalar (request, type_innermost (member->type),
+                             offset + part.offset, alignment);
+      return (ffi_call_plan_member){ realigned (request, part.type, alignment),
+                                     offset + part.offset, 1 };
+    }
+  return (ffi_call_plan_member){ NULL, 0, 0 };
+}
+
+static struct passing *
+describe_record (const struct request *request, ctype *type)
+{
+  ffi_cdecl_scope *scope = request->scope;
+  struct node *node = node_of (type->plain);
+  if (node->passing)
+    return node->passing;
+  ffi_call_plan_member *parts
+      = scope_scratch (scope, 2 * type->count * sizeof *parts);
+  size_t count = 0;
+  for (size_t i = 0; i < type->count; i++)
+    {
+      const ffi_cdecl_member *member = &type->members[i];
+      ffi_call_plan_member part = describe_member (request, type, member);
+      if (!part.type)
+        continue;
+      parts[count++] = part;
+      if (part.count && part.type->type == FFI_TYPE_STRUCT
+          && part.type->alignment < member->alignment)
+        {
+          parts[count] = first_scalar (request, type_innermost (member->type),
+                                       member->offset, member->alignment);
+          count += parts[count].type != NULL;
+        }
+    }
+  struct passing *passing = scope_keep (scope, sizeof *passing);
+  passing->as_member
+      = compose (request, type->size, type->plain->alignment, parts, count);
+  scope_save (scope, &node->passing, sizeof (struct passing *));
+  return node->passing = passing;
+}
+
+#ifdef __x86_64__
+/* gcc classes an array of length 0 that starts inside a word as if its first
+   element were there, as far as that word goes.  */
+struct phantoms
+{
+  bool has_integer[2]; /* in each word */
+  size_t steps_left;
+};
+
+/* TYPE lies at OFFSET.  WORD_END is 0, or it is inside such an array and only
+   what starts before there counts.  */
+static void
+find_phantoms (const struct request *request, struct phantoms *found,
+               ctype *type, size_t offset, size_t word_end)
+{
+  if (type->size == 0 && (offset % 8 == 0 || !type_is_sized (type)))
+    return;
+  if (!found->steps_left--)
+    refuse (request, "it has too many members");
+  if (kind_is_record (type->kind))
+    for (size_t i = 0; i < type->count; i++)
+      {
+        const ffi_cdecl_member *member = &type->members[i];
+        size_t start = offset + member->offset;
+        if (!member->is_bitfield)
+          find_phantoms (request, found, member->type, start, word_end);
+        else if (member->width && start < word_end)
+          found->has_integer[start / 8] = true;
+      }
+  else if (type->kind == FFI_CDECL_ARRAY && type->count == 0)
+    {
+      if (offset % 8 + type->target->size > 16)
+        refuse (request, "compilers disagree on its array of length 0");
+      find_phantoms (request, found, type->target, offset,
+                     word_end ? word_end : align_up (offset, 8));
+    }
+  else if (type->kind == FFI_CDECL_ARRAY)
+    {
+      /* What it finds in the first element, gcc repeats for every word.  */
+      struct phantoms first = { .steps_left = found->steps_left };
+      find_phantoms (request, &first, type->target, offset, word_end);
+      found->steps_left = first.steps_left;
+      found->has_integer[0] |= first.has_integer[0];
+      found->has_integer[1] |= first.has_integer[1];
+      if (first.has_integer[0] && offset + type->target->size <= 8
+          && offset + type->size > 8 && !word_end)
+        found->has_integer[1] = true;
+    }
+  else if (word_end)
+    {
+      ctype *scalar = type->kind == FFI_CDECL_COMPLEX ? type->target : type;
+      if (offset % scalar->size)
+        refuse (request, "compilers disagree on its array of length 0");
+      if (offset < word_end && !kind_is_real (scalar->kind))
+        found->has_integer[offset / 8] = true;
+    }
+}
+
+/* Which word such an array is in shows only in the outermost record.  */
+static ffi_type *
+describe_value (const struct request *request, ctype *record, ffi_type *whole)
+{
+  struct phantoms found = { .steps_left = 1 << 20 };
+  if (record->size <= 16)
+    find_phantoms (request, &found, record, 0, 0);
+  ffi_call_plan_member parts[3] = { { whole, 0, 1 } };
+  size_t count = 1;
+  for (size_t word = 0; word < 2; word++)
+    if (found.has_integer[word])
+      parts[count++] = (ffi_call_plan_member){ &ffi_type_uint8, word * 8, 1 };
+  return count == 1
+             ? whole
+             : compose (request, whole->size, whole->alignment, parts, count);
+}
+#else
+#define describe_value(request, record, whole) (whole)
+#endif
+
+static ffi_type *
+describe_complex (const struct request *request, ctype *part)
+{
+#ifdef FFI_TARGET_HAS_COMPLEX_TYPE
+  static ffi_type *const complexes[]
+      = { &ffi_type_complex_float, &ffi_type_complex_double,
+          &ffi_type_complex_longdouble };
+  if (kind_is_real (part->kind))
+    return complexes[part->kind - FFI_CDECL_FLOAT];
+#endif
+  (void)part;
+  refuse (request, unsupported);
+}
+
+static ffi_type *
+describe (const struct request *request, ctype *type)
+{
+  /* In the order of the kinds.  */
+  static ffi_type *const scalars[]
+      = { &ffi_type_void,      &ffi_type_uint8,  &ffi_type_sint8,
+          &ffi_type_uint8,     &ffi_type_sint16, &ffi_type_uint16,
+          &ffi_type_sint32,    &ffi_type_uint32, &ffi_type_sint64,
+          &ffi_type_uint64,    &ffi_type_float,  &ffi_type_double,
+          &ffi_type_longdouble };
+  if (type->kind < COUNT_OF (scalars))
+    return scalars[type->kind];
+  if (type->kind == FFI_CDECL_POINTER)
+    return &ffi_type_pointer;
+  if (type->kind == FFI_CDECL_COMPLEX)
+    return describe_complex (request, type->target);
+  if (kind_is_record (type->kind))
+    return describe_record (request, type)->as_member;
+  refuse (request, type->kind == FFI_CDECL_ARRAY
+                       ? "C passes a pointer to an array's elements"
+                       : "128-bit integers, _Float16, _Float128 and vectors "
+                         "go only by pointer");
+}
+
+ffi_type *
+descriptor_of (ffi_cdecl_scope *scope, ctype *type)
+{
+  struct request request = { scope, type };
+  if (type->kind != FFI_CDECL_VOID && !type_is_sized (type))
+    refuse (&request, "its size is unknown");
+  if (!kind_is_record (type->kind))
+    return describe (&request, type);
+  if (type->size == 0)
+    refuse (&request, "it is empty");
+  struct passing *passing = describe_record (&request, type);
+  if (!passing->as_value)
+    {
+      scope_save (scope, &passing->as_value, sizeof (ffi_type *));
+      passing->as_value = describe_value (&request, type, passing->as_member);
+    }
+  return passing->as_value;
+}
