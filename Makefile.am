@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
-SUBDIRS = src src/lua cmake examples bench bench/lua doc testsuite
+SUBDIRS = src src/cdecl src/lua cmake examples bench bench/lua doc testsuite
 
 include_HEADERS = include/ffi_plan.h
 pkgconfigdir = $(libdir)/pkgconfig

@@ -48,6 +48,8 @@ AC_CONFIG_FILES([
   libffi-plan.pc
   cmake/Makefile
   src/Makefile
+  src/cdecl/Makefile
+  src/cdecl/libffi-plan-cdecl.pc
   testsuite/Makefile
 ])
 AC_OUTPUT
