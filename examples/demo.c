@@ -1,17 +1,21 @@
 /* Calls real functions through plans, and times each beside ffi_call.  */
 
-#include <dlfcn.h>
 #include <ffi_plan.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+#ifdef _WIN32
+#include <windows.h>
+#endif
 
 #define TYPES(...) ((ffi_type *[]){ __VA_ARGS__, NULL })
 #define VALUES(...) ((void *[]){ __VA_ARGS__ })
 #define POINTER (&ffi_type_pointer)
 #define INT (&ffi_type_sint)
 #define LONG (&ffi_type_slong)
-#define SIZE (&ffi_type_ulong)
+#define SIZE (sizeof (size_t) == 8 ? &ffi_type_uint64 : &ffi_type_uint32)
 #define DOUBLE (&ffi_type_double)
 
 #define ROUNDS 25
@@ -42,13 +46,6 @@ need (void *pointer, const char *what)
       exit (1);
     }
   return pointer;
-}
-
-static function *
-load (const char *library, const char *name)
-{
-  return (function *)need (
-      dlsym (need (dlopen (library, RTLD_NOW), library), name), name);
 }
 
 /* Plans a signature, of which FIXED arguments precede any "...", and prints
@@ -84,9 +81,17 @@ run_call (struct call *call, function *fn, void **avalue)
 static double
 now (void)
 {
+#ifdef _WIN32
+  LARGE_INTEGER ticks;
+  LARGE_INTEGER per_second;
+  QueryPerformanceCounter (&ticks);
+  QueryPerformanceFrequency (&per_second);
+  return (double)ticks.QuadPart * 1e9 / (double)per_second.QuadPart;
+#else
   struct timespec time;
   clock_gettime (CLOCK_MONOTONIC, &time);
   return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+#endif
 }
 
 /* Takes turns, and keeps each side's best round.  */
@@ -120,7 +125,7 @@ show_strlen (void)
   struct call call;
   const char *text = "precompiled";
   plan_call (&call, "size_t strlen (const char *)", SIZE, TYPES (POINTER), 1);
-  run_call (&call, load ("libc.so.6", "strlen"), VALUES (&text));
+  run_call (&call, FFI_FN (strlen), VALUES (&text));
   printf ("strlen (\"%s\") = %ld\n", text, (long)call.result.integer);
   time_and_free (&call);
 }
@@ -133,7 +138,7 @@ show_ldexp (void)
   int exponent = 4;
   plan_call (&call, "double ldexp (double, int)", DOUBLE, TYPES (DOUBLE, INT),
              2);
-  run_call (&call, load ("libm.so.6", "ldexp"), VALUES (&fraction, &exponent));
+  run_call (&call, FFI_FN (ldexp), VALUES (&fraction, &exponent));
   printf ("ldexp (%g, %d) = %g\n", fraction, exponent, call.result.real);
   time_and_free (&call);
 }
@@ -146,7 +151,7 @@ show_div (void)
   int dividend = 47;
   int divisor = 5;
   plan_call (&call, "div_t div (int, int)", &div_type, TYPES (INT, INT), 2);
-  run_call (&call, load ("libc.so.6", "div"), VALUES (&dividend, &divisor));
+  run_call (&call, FFI_FN (div), VALUES (&dividend, &divisor));
   printf ("div (%d, %d) = { %d, %d }\n", dividend, divisor,
           call.result.quotient.quot, call.result.quotient.rem);
   time_and_free (&call);
@@ -164,7 +169,7 @@ show_snprintf (void)
   double real = 2.5;
   plan_call (&call, "int snprintf (char *, size_t, const char *, ...)", INT,
              TYPES (POINTER, SIZE, POINTER, INT, DOUBLE), 3);
-  run_call (&call, load ("libc.so.6", "snprintf"),
+  run_call (&call, FFI_FN (snprintf),
             VALUES (&buffer, &size, &format, &whole, &real));
   printf ("snprintf wrote \"%s\" and returned %ld\n", text,
           (long)call.result.integer);
@@ -209,7 +214,7 @@ count_equal (void *a, void *b, void *c)
 static long
 distance (void *from, int extra, void *to)
 {
-  return (char *)to - (char *)from + extra;
+  return (long)((char *)to - (char *)from) + extra;
 }
 
 static void
