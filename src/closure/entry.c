@@ -18,19 +18,18 @@ HOLD_OFFSET (ffi_call_plan_closure, go_entry, CLOSURE_GO_ENTRY);
 _Static_assert(sizeof (ffi_call_plan_closure) == CLOSURE_BYTES,
                "a closure has grown");
 
-/* Whether argument N is all in general register N.  */
-static bool
-is_direct (const ffi_call_plan *plan)
+/* The entry for scalars alone, with argument N in general register N, or 0. */
+static uint16_t
+find_direct_entry (const struct routine_table *table,
+                   const ffi_call_plan *plan)
 {
-  const ffi_cif *cif = plan->cif;
-  if (plan->move_count != cif->nargs || plan->gp_taken != cif->nargs
-      || plan->fp_taken)
-    return false;
-  for (unsigned arg = 0; arg < cif->nargs; arg++)
-    if (cif->arg_types[arg]->size > 8 || plan->moves[arg].arg != arg
-        || plan->moves[arg].op == OP_REF || is_on_stack (&plan->moves[arg]))
-      return false;
-  return true;
+  unsigned nargs = plan->move_count;
+  if (!plan->only_scalars || plan->gp_taken != nargs || plan->fp_taken
+      || is_composite (plan->cif->rtype))
+    return 0;
+  return find_routine_if_any (
+      table, ROW_DIRECT_ENTRY, nargs,
+      result_pattern (make_result (plan->result_first, OP_NONE, 0)));
 }
 
 /* Where the arguments lie: which word of the frame holds each one's first
@@ -140,7 +139,8 @@ find_fine_entry (const struct routine_table *table, const ffi_call_plan *plan,
              : 0;
 }
 
-static uint16_t
+/* Kept out of line, for the sake of direct entries.  */
+__attribute__ ((noinline)) static uint16_t
 select_closure_entry (const struct abi *abi, ffi_call_plan_closure *closure,
                       const ffi_call_plan *plan, bool is_variadic)
 {
@@ -149,10 +149,6 @@ select_closure_entry (const struct abi *abi, ffi_call_plan_closure *closure,
   unsigned result = result_pattern (plan_result (plan));
   uint16_t fine = find_fine_entry (table, plan, result);
   uint16_t entry = 0;
-  if (!fine && !is_variadic && is_direct (plan))
-    entry = find_routine_if_any (table, ROW_DIRECT_ENTRY, nargs, result);
-  if (entry)
-    return entry;
 
   struct locators locators = { ROW_GATHER, 0 };
   if (!is_variadic)
@@ -185,7 +181,9 @@ ffiplan_closure_select (ffi_call_plan_closure *closure,
                         const ffi_call_plan *plan, bool is_variadic)
 {
   const struct abi *abi = abi_of (plan->cif);
-  uint16_t entry = select_closure_entry (abi, closure, plan, is_variadic);
+  uint16_t entry = is_variadic ? 0 : find_direct_entry (abi->routines, plan);
+  if (!entry)
+    entry = select_closure_entry (abi, closure, plan, is_variadic);
   closure->entry = routine_address (abi->code, entry);
 }
 

@@ -13,9 +13,10 @@ ffiplan_plan_bytes (const ffi_cif *cif)
   return plan_bytes_for (abi_of (cif), cif);
 }
 
-bool
-ffiplan_lower (const struct abi *abi, ffi_cif *cif, unsigned fixed,
-               ffi_call_plan *plan, struct lowering *lowered)
+/* Inline, for the sake of ffiplan_compile.  */
+__attribute__ ((always_inline)) static inline bool
+lower_plan (const struct abi *abi, ffi_cif *cif, unsigned fixed,
+            ffi_call_plan *plan, struct lowering *lowered)
 {
   *plan = (ffi_call_plan){ .cif = cif };
   *lowered = (struct lowering){ .moves = plan->moves,
@@ -31,7 +32,8 @@ ffiplan_lower (const struct abi *abi, ffi_cif *cif, unsigned fixed,
   plan->move_count = (uint32_t)(lowered->next - plan->moves) & 0xfffff;
   plan->result_first = lowered->result_first & OP_MASK;
   plan->result_rest = lowered->result_rest & OP_MASK;
-  plan->result_size = (uint32_t)cif->rtype->size;
+  plan->result_size = cif->rtype->size & STACK_LIMIT;
+  plan->only_scalars = lowered->only_scalars;
   plan->gp_taken = lowered->gp_taken & 0xf;
   plan->fp_taken = lowered->fp_taken & 0xf;
   plan->stack_bytes = (uint32_t)bytes;
@@ -45,13 +47,20 @@ ffiplan_lower (const struct abi *abi, ffi_cif *cif, unsigned fixed,
   return true;
 }
 
+bool
+ffiplan_lower (const struct abi *abi, ffi_cif *cif, unsigned fixed,
+               ffi_call_plan *plan, struct lowering *lowered)
+{
+  return lower_plan (abi, cif, fixed, plan, lowered);
+}
+
 void
 ffiplan_compile (ffi_call_plan *plan, ffi_cif *cif)
 {
 #if FFIPLAN_NATIVE
   const struct abi *abi = abi_of (cif);
   struct lowering lowered;
-  if (ffiplan_lower (abi, cif, fixed_arguments (cif), plan, &lowered))
+  if (lower_plan (abi, cif, fixed_arguments (cif), plan, &lowered))
     {
       ffiplan_select (abi, plan, &lowered);
       return;

@@ -36,7 +36,8 @@ struct ffi_call_plan
 
   ffi_cif *cif; /* a native call never reads it */
   uint32_t stack_bytes;
-  uint32_t result_size;
+  uint32_t result_size : 31;
+  uint32_t only_scalars : 1; /* as in struct lowering */
   uint16_t first; /* the routine that a frame calls; 0 if ENTRY is a thunk */
   uint8_t gp_taken : 4; /* as in struct lowering */
   uint8_t fp_taken : 4;

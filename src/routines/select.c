@@ -26,7 +26,6 @@ struct selection
 {
   const struct routine_table *table;
   bool is_positional;
-  bool only_scalars;
   bool after_result; /* its address takes the first general register */
   unsigned longest;  /* no stage may take more moves */
 
@@ -57,23 +56,23 @@ match_moves (const struct routine_table *table, unsigned row,
   return find_routine (table, row, length, pattern);
 }
 
-/* The thunk that does all LENGTH moves to registers, or 0.  The moves are
+/* The thunk that does all the moves to registers, or 0.  The moves are
    still in the order of the arguments.  */
-static uint16_t
-find_thunk (const struct selection *selection, const ffi_call_plan *plan,
-            unsigned row, unsigned length)
+static inline uint16_t
+find_thunk (const struct routine_table *table, unsigned row,
+            const struct lowering *lowered)
 {
+  unsigned length = lowered->gp_moves + lowered->fp_moves;
   if (length > LONGEST_FAMILY)
     return 0;
-  if (!selection->only_scalars || plan->move_count != length)
+  if (!lowered->only_scalars || lowered->moves + length != lowered->next)
     for (unsigned i = 0; i < length; i++)
       {
-        const struct move *move = &plan->moves[i];
+        const struct move *move = &lowered->moves[i];
         if (move->arg != i || move->offset || is_on_stack (move))
           return 0;
       }
-  return match_moves (selection->table, row, ALPHABET_MIXED, plan->moves,
-                      length);
+  return match_moves (table, row, ALPHABET_MIXED, lowered->moves, length);
 }
 
 /* General registers go last, since the other stages work in them.  */
@@ -171,10 +170,9 @@ static struct run
 find_opening_frame (const struct selection *selection, const struct move *move)
 {
   if (op_bank (move->op) == BANK_GP)
-    return selection->registers < selection->end
-               ? longest_run (selection, ROW_PUSH_FRAME, move,
-                              selection->registers)
-               : (struct run){ 0, 0 };
+    return selection->registers < selection->end ? longest_run (
+               selection, ROW_PUSH_FRAME, move, selection->registers)
+                                                 : (struct run){ 0, 0 };
   return (struct run){
     1, find_routine_if_any (selection->table, ROW_COPY_FRAME, 1, move->size)
   };
@@ -228,14 +226,16 @@ select_stages (const struct selection *selection, ffi_call_plan *plan,
   return link != &plan->first;
 }
 
-/* Leaves a scalar result to ffi_call_plan_invoke, and returns what a frame
-   must store.  */
-static struct result
-share_result (ffi_call_plan *plan)
+/* Leaves a scalar result to ffi_call_plan_invoke, and returns the pattern of
+   what a frame must store: 0 for nothing.  */
+static unsigned
+share_result (ffi_call_plan *plan, const struct lowering *lowered)
 {
-  struct result result = plan_result (plan);
+  struct result result
+      = make_result (lowered->result_first, lowered->result_rest,
+                     (uint32_t)plan->cif->rtype->size);
   if (!is_stored_inline (result, is_composite (plan->cif->rtype)))
-    return result;
+    return result_pattern (result);
 
   const struct op_facts *op = op_facts (result.first);
   if (op->bank == BANK_FP)
@@ -246,12 +246,13 @@ share_result (ffi_call_plan *plan)
       plan->result_form
           = op->is_signed ? (uint32_t)(plan->result_mask / 2 + 1) : 0;
     }
-  return make_result (OP_NONE, OP_NONE, 0);
+  return result_pattern (make_result (OP_NONE, OP_NONE, 0));
 }
 
-static uint16_t
-select_entry (const struct abi *abi, ffi_call_plan *plan,
-              const struct lowering *lowered)
+/* Kept out of line, for the sake of the plans that are one thunk.  */
+__attribute__ ((noinline)) static uint16_t
+select_frame_and_stages (const struct abi *abi, ffi_call_plan *plan,
+                         const struct lowering *lowered, unsigned result)
 {
   const struct routine_table *table = abi->routines;
   unsigned in_registers = lowered->gp_moves + lowered->fp_moves;
@@ -259,7 +260,6 @@ select_entry (const struct abi *abi, ffi_call_plan *plan,
   struct selection selection = {
     .table = table,
     .is_positional = abi->is_positional,
-    .only_scalars = lowered->only_scalars,
     .after_result = lowered->result_first == OP_RESULT
                     && table->families[ROW_RESULT_ALONE][1].radix,
     .longest
@@ -268,30 +268,19 @@ select_entry (const struct abi *abi, ffi_call_plan *plan,
     .general = lowered->next - in_registers + in_vectors,
     .end = lowered->next,
   };
-
-  unsigned result = result_pattern (share_result (plan));
-  bool needs_stack = plan->stack_bytes > INHERITED_STACK_BYTES;
   uint16_t thunk = find_thunk (
-      &selection, plan, selection.after_result ? ROW_RESULT_THUNK : ROW_THUNK,
-      in_registers);
-  if (thunk && !result && plan->move_count == in_registers)
-    {
-      uint16_t whole = needs_stack ? find_thunk (&selection, plan,
-                                                 ROW_HOME_THUNK, in_registers)
-                                   : thunk;
-      if (whole)
-        return whole;
-    }
-
+      table, selection.after_result ? ROW_RESULT_THUNK : ROW_THUNK, lowered);
   if (in_registers
-      && (plan->move_count > in_registers
+      && (selection.registers > plan->moves
           || (in_vectors && in_vectors < in_registers)))
     group_moves (&selection, plan->moves);
+
+  bool needs_stack = plan->stack_bytes > INHERITED_STACK_BYTES;
   bool has_frame
       = select_stages (&selection, plan, thunk, needs_stack && !result);
 
   /* A frame cannot call the callee itself.  */
-  if (!plan->move_count && !selection.after_result)
+  if (plan->first <= LINK_TO_CALLEE)
     plan->first = thunk;
   if (has_frame || (!needs_stack && !result))
     return plan->first;
@@ -303,8 +292,16 @@ void
 ffiplan_select (const struct abi *abi, ffi_call_plan *plan,
                 const struct lowering *lowered)
 {
-  plan->entry = (plan_entry *)routine_address (
-      abi->code, select_entry (abi, plan, lowered));
+  unsigned result = share_result (plan, lowered);
+  uint16_t entry = 0;
+  if (!result && plan->stack_bytes == abi->home_bytes)
+    entry = find_thunk (
+        abi->routines,
+        abi->home_bytes > INHERITED_STACK_BYTES ? ROW_HOME_THUNK : ROW_THUNK,
+        lowered);
+  if (!entry)
+    entry = select_frame_and_stages (abi, plan, lowered, result);
+  plan->entry = (plan_entry *)routine_address (abi->code, entry);
 }
 
 #endif
