@@ -8,6 +8,13 @@
 /* More than a few tables of trampolines hold.  */
 #define MANY 20000L
 
+/* Whether closures past the first table are libffi's.  */
+#if defined __APPLE__ || defined FFIPLAN_ONE_TABLE
+#define ONE_TABLE 1
+#else
+#define ONE_TABLE 0
+#endif
+
 struct adder
 {
   ffi_call_plan_closure *closure;
@@ -69,6 +76,51 @@ free_adders (struct adder *adders, long count)
 {
   for (long i = 0; i < count; i++)
     ffi_call_plan_closure_free (adders[i].closure);
+}
+
+static int use_fallback;
+
+#define RUN_EACH_KIND(function)                                               \
+  (use_fallback = 0, RUN (function), use_fallback = 1,                        \
+   check_run (#function ", fallback plan", function))
+
+/* Overlapping elements leave the layout unknown.  */
+static inline ffi_type *
+argument_type (void)
+{
+  static ffi_type *elements[] = { LONG, S8, NULL };
+  static ffi_type unknown
+      = { sizeof (long), _Alignof(long), FFI_TYPE_STRUCT, elements };
+  return use_fallback ? &unknown : LONG;
+}
+
+static inline ffi_call_plan *
+adder_plan (void)
+{
+  ffi_call_plan *plan = PLAN (LONG, argument_type ());
+  CHECK_EQ (falls_back (plan), use_fallback || !NATIVE);
+  return plan;
+}
+
+static long (*trapping) (long);
+
+static inline void
+call_trapping (void)
+{
+#ifndef _WIN32
+  /* An emulator would tell of the signal.  */
+  close (STDERR_FILENO);
+#endif
+  trapping (1);
+}
+
+static inline void
+expect_trap (long (*function) (long))
+{
+  trapping = function;
+  int status = in_child (call_trapping);
+  CHECK (WIFSIGNALED (status));
+  CHECK (WTERMSIG (status) == SIGILL || WTERMSIG (status) == SIGTRAP);
 }
 
 /* Ends a case about the library's own trampolines if it has none.  */

@@ -3,30 +3,6 @@
 #include "adders.h"
 #include <search.h>
 
-static int use_fallback;
-
-#define RUN_EACH_KIND(function)                                               \
-  (use_fallback = 0, RUN (function), use_fallback = 1,                        \
-   check_run (#function ", fallback plan", function))
-
-/* Overlapping elements leave the layout unknown.  */
-static ffi_type *
-argument_type (void)
-{
-  static ffi_type *elements[] = { LONG, S8, NULL };
-  static ffi_type unknown
-      = { sizeof (long), _Alignof(long), FFI_TYPE_STRUCT, elements };
-  return use_fallback ? &unknown : LONG;
-}
-
-static ffi_call_plan *
-adder_plan (void)
-{
-  ffi_call_plan *plan = PLAN (LONG, argument_type ());
-  CHECK_EQ (falls_back (plan), use_fallback || !NATIVE);
-  return plan;
-}
-
 static void
 null_arguments (void)
 {
@@ -145,16 +121,6 @@ handler_frees_its_own_closure (void)
   FIRE (big, STRUCT (LONG, LONG, LONG, LONG, LONG), .a[4], 42)
 }
 
-static long (*freed) (long);
-
-static void
-call_freed (void)
-{
-  /* An emulator would tell of the signal.  */
-  close (STDERR_FILENO);
-  freed (1);
-}
-
 static void
 freed_closure_traps (void)
 {
@@ -162,12 +128,7 @@ freed_closure_traps (void)
   free_adders (adders, MANY);
   const long picks[] = { 0, 1, MANY / 2, MANY - 1 };
   for (size_t i = 0; i < COUNT_OF (picks); i++)
-    {
-      freed = adders[picks[i]].add;
-      int status = in_child (call_freed);
-      CHECK (WIFSIGNALED (status));
-      CHECK (WTERMSIG (status) == SIGILL || WTERMSIG (status) == SIGTRAP);
-    }
+    expect_trap (adders[picks[i]].add);
 }
 
 static void

@@ -2,8 +2,9 @@
 
 #include "adders.h"
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
-#include <time.h>
+#include <sys/time.h>
 
 static ffi_call_plan *plan;
 static struct adder shared;
@@ -67,19 +68,114 @@ call_when_interrupted (int number)
   done = calls >= 300;
 }
 
+static void
+interrupt_often (void (*handler) (int))
+{
+  const struct itimerval often = { { 0, 500 }, { 0, 500 } };
+  CHECK (signal (SIGALRM, handler) != SIG_ERR);
+  CHECK (setitimer (ITIMER_REAL, &often, NULL) == 0);
+}
+
 /* The signal often comes while the pool is locked.  */
 static void
 calling_takes_no_lock (void)
 {
-  const struct itimerspec often = { { 0, 500000 }, { 0, 500000 } };
-  struct sigevent event
-      = { .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGUSR1 };
-  timer_t timer;
-  alarm (30);
-  CHECK (signal (SIGUSR1, call_when_interrupted) != SIG_ERR);
-  CHECK (timer_create (CLOCK_MONOTONIC, &event, &timer) == 0);
-  CHECK (timer_settime (timer, 0, &often, NULL) == 0);
+  interrupt_often (call_when_interrupted);
   churn (NULL);
+}
+
+static void
+add_a_hundred_more (ffi_cif *cif, void *rvalue, void **avalue, void *user_data)
+{
+  add_user_data (cif, rvalue, avalue, (char *)user_data + 100);
+}
+
+static void
+rebind_until_done (void)
+{
+  for (long i = 0; !done; i++)
+    CHECK_EQ (
+        ffi_call_plan_closure_bind (shared.closure, plan,
+                                    i & 1 ? add_user_data : add_a_hundred_more,
+                                    (void *)(i & 2 ? 1L : 2L)),
+        0);
+}
+
+/* Either handler, with either datum.  */
+static void
+call_amid_rebinding (int unused)
+{
+  (void)unused;
+  static long calls;
+  long sum = shared.add (10);
+  CHECK (sum == 11 || sum == 12 || sum == 111 || sum == 112);
+  done = ++calls >= 300;
+}
+
+static void *
+call_often (void *unused)
+{
+  while (!done)
+    {
+      for (int i = 0; i < 2000; i++)
+        CHECK (shared.add (0) % 100 <= 2);
+      call_amid_rebinding (0);
+    }
+  return unused;
+}
+
+static void
+calls_race_with_binds_to_the_same_plan (void)
+{
+  shared = new_adder (plan = adder_plan (), 1);
+  pthread_t thread;
+  start (&thread, call_often, NULL);
+  rebind_until_done ();
+  CHECK_EQ (pthread_join (thread, NULL), 0);
+}
+
+static void
+signals_interrupt_binds_to_the_same_plan (void)
+{
+  shared = new_adder (plan = adder_plan (), 1);
+  interrupt_often (call_amid_rebinding);
+  rebind_until_done ();
+}
+
+static atomic_bool has_arrived;
+
+static void
+add_when_done (ffi_cif *cif, void *rvalue, void **avalue, void *user_data)
+{
+  has_arrived = true;
+  while (!done)
+    sched_yield ();
+  add_user_data (cif, rvalue, avalue, user_data);
+}
+
+static void *
+call_once (void *unused)
+{
+  CHECK_EQ (shared.add (10), 15);
+  return unused;
+}
+
+static void
+call_in_progress_keeps_its_binding (void)
+{
+  CHECK_EQ (ffi_call_plan_closure_bind (shared.closure, adder_plan (),
+                                        add_when_done, (void *)5),
+            0);
+  pthread_t thread;
+  start (&thread, call_once, NULL);
+  while (!has_arrived)
+    sched_yield ();
+  CHECK_EQ (ffi_call_plan_closure_bind (shared.closure,
+                                        PLAN (DOUBLE, FLOAT, DOUBLE),
+                                        add_a_hundred_more, NULL),
+            0);
+  done = true;
+  CHECK_EQ (pthread_join (thread, NULL), 0);
 }
 
 static void
@@ -92,6 +188,7 @@ allocate_in_child (void)
 static void
 fork_while_another_thread_allocates (void)
 {
+  plan = adder_plan ();
   pthread_t thread;
   start (&thread, churn, NULL);
   for (int i = 0; i < 100; i++)
@@ -114,7 +211,8 @@ replace_every_closure (void)
 static void
 child_never_changes_its_parent (void)
 {
-  skip_if_borrowed ();
+  if (!NATIVE || ONE_TABLE)
+    skip ("some closures are libffi's");
   inherited = new_adders (plan, MANY);
   CHECK_EQ (in_child (replace_every_closure), 0);
   check_adders (inherited, MANY);
@@ -152,7 +250,10 @@ main (void)
   shared = new_adder (plan, 1);
   RUN (many_threads);
   RUN (calling_takes_no_lock);
-  RUN (fork_while_another_thread_allocates);
+  RUN_EACH_KIND (calls_race_with_binds_to_the_same_plan);
+  RUN_EACH_KIND (signals_interrupt_binds_to_the_same_plan);
+  RUN_EACH_KIND (call_in_progress_keeps_its_binding);
+  RUN_EACH_KIND (fork_while_another_thread_allocates);
   RUN (child_never_changes_its_parent);
   RUN (cancellation_leaves_the_pool_unlocked);
   return check_status ();

@@ -148,7 +148,6 @@ do_nothing (void)
 static void
 earlier_fork_handlers (void)
 {
-  skip_if_borrowed ();
   CHECK_EQ (pthread_atfork (use_a_closure, use_a_closure, use_a_closure), 0);
   loaded_plan = load_copy ();
   pthread_t thread;

@@ -106,10 +106,12 @@ plans (void)
 static void *code;
 
 static void *
-allocate_closure (void)
+allocate_in_one_step (void)
 {
   return ffi_call_plan_closure_alloc (subject.plan, trip_handler, NULL, &code);
 }
+
+static void *(*allocate_closure) (void) = allocate_in_one_step;
 
 static void
 use_older_and_new_closure (void *closure)
@@ -140,6 +142,24 @@ starve_closure (const struct crossing *crossing)
       refuse_each_request (allocate_closure, use_older_and_new_closure);
       EXPECT (allocate_closure ());
     }
+}
+
+static void *
+reserve_and_bind (void)
+{
+  ffi_call_plan_closure *closure = ffi_call_plan_closure_reserve (&code);
+  /* Binding needs no memory.  */
+  CHECK (closure ? !ffi_call_plan_closure_bind (closure, subject.plan,
+                                                trip_handler, NULL)
+                 : !code);
+  return closure;
+}
+
+static void
+closures_in_two_steps (void)
+{
+  allocate_closure = reserve_and_bind;
+  for_each_crossing (starve_closure);
 }
 
 static void
@@ -194,6 +214,7 @@ main (void)
 {
   RUN (plans);
   RUN (closures);
+  RUN (closures_in_two_steps);
   RUN (types);
   RUN (calls_allocate_nothing);
   return check_status ();

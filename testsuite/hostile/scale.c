@@ -105,8 +105,9 @@ pass_arguments (size_t count)
       types[i] = i % 2 ? &ffi_type_double : &ffi_type_sint;
       values[i] = i % 2 ? (void *)&reals[i] : &integers[i];
     }
-  CHECK (ffi_prep_cif (&cif, FFI_DEFAULT_ABI, count, &ffi_type_sint, types)
-         == FFI_OK);
+  CHECK (
+      ffi_prep_cif_var (&cif, FFI_DEFAULT_ABI, 1, count, &ffi_type_sint, types)
+      == FFI_OK);
   plan_and_describe ();
   CHECK (ffi_call_plan_size (plan) < 64 * count);
   CHECK_EQ (ffi_call_plan_get_kind (plan) != FFI_CALL_PLAN_FALLBACK, NATIVE);

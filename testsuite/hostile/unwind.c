@@ -25,7 +25,11 @@ expect_whole_walk (const struct crossing *crossing, void (*walker) (void *))
     i++;
   bool found_direct_caller = i < walk.count;
   EXPECT (found_direct_caller);
-  while (i < walk.count && walk.frames[i] != __builtin_return_address (0))
+  /* The lowest bit marks Thumb code.  */
+  while (
+      i < walk.count
+      && ((uintptr_t)walk.frames[i] ^ (uintptr_t)__builtin_return_address (0))
+             > 1)
     i++;
   bool found_outer_caller = i < walk.count;
   EXPECT (found_outer_caller);

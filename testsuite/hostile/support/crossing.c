@@ -76,12 +76,21 @@ arrive (void *rvalue, void **avalue)
     memcpy (rvalue, trip->expected_result, cif->rtype->size);
 }
 
+/* Where a result lies in libffi's buffer, which widens narrow integers.  */
+static void *
+result_in (const ffi_type *type, void *rvalue)
+{
+  bool is_widened = type->type >= FFI_TYPE_UINT8
+                    && type->type <= FFI_TYPE_SINT32
+                    && type->size < sizeof (ffi_arg);
+  return is_widened ? LOW_BYTES ((ffi_arg *)rvalue, type->size) : rvalue;
+}
+
 void
 trip_handler (ffi_cif *cif, void *rvalue, void **avalue, void *unused)
 {
-  (void)cif;
   (void)unused;
-  arrive (rvalue, avalue);
+  arrive (result_in (cif->rtype, rvalue), avalue);
   NO_TAIL_CALL ();
 }
 
@@ -122,9 +131,12 @@ bool
 trip_was_right (const struct trip *trip)
 {
   const ffi_type *type = trip->crossing->cif->rtype;
+  const void *result = trip->crossing->route == ROUTE_CLOSURE
+                           ? trip->result
+                           : result_in (type, trip->result);
   return trip->right_arrivals == 1
          && (type == &ffi_type_void || trip->crossing->route == ROUTE_DISCARD
-             || same_value (type, trip->result, trip->expected_result));
+             || same_value (type, result, trip->expected_result));
 }
 
 bool
