@@ -52,13 +52,6 @@ HOLD_OFFSET (ffi_go_closure, fun,
              offsetof (ffi_call_plan_closure, go_handler));
 #endif
 
-/* A slot that has a delegate is its own locator.  */
-static ffi_call_plan_closure *
-delegate_of (const ffi_call_plan_closure *slot)
-{
-  return slot->fun && slot->locator == slot ? slot->delegate : NULL;
-}
-
 static int
 bind_slot (ffi_call_plan_closure *slot, const ffi_call_plan *plan,
            closure_handler *fun, void *user_data, bool is_variadic)
@@ -88,7 +81,7 @@ bind_slot (ffi_call_plan_closure *slot, const ffi_call_plan *plan,
       if (bind_borrowed (next.delegate, plan->cif, fun, user_data))
         {
           if (!old_delegate)
-            ffi_call_plan_closure_free (next.delegate);
+            ffiplan_free_borrowed (next.delegate);
           return ENOTSUP;
         }
       next.locator = slot;
@@ -101,27 +94,12 @@ bind_slot (ffi_call_plan_closure *slot, const ffi_call_plan *plan,
   STORE_RELEASE (slot->locator, next.locator);
   set_handler (slot, plan->cif, fun, user_data);
   STORE_RELEASE (slot->entry, next.entry);
-  ffi_call_plan_closure_free (old_delegate);
+  if (old_delegate)
+    ffiplan_free_borrowed (old_delegate);
   return 0;
 }
 
 #endif
-
-void
-ffiplan_closure_unbind (ffi_call_plan_closure *closure)
-{
-  if (is_borrowed_closure (closure))
-    ffiplan_prepare_borrowed (closure, NULL);
-#if FFIPLAN_NATIVE
-  else
-    {
-      STORE_RELEASE (closure->entry, ffiplan_closure_trap);
-      ffi_call_plan_closure_free (delegate_of (closure));
-    }
-#endif
-  closure->fun = NULL;
-  closure->user_data = NULL;
-}
 
 static int
 bind_closure (ffi_call_plan_closure *closure, const ffi_call_plan *plan,

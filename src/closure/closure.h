@@ -58,11 +58,19 @@ is_free_closure (const ffi_call_plan_closure *closure)
   return !closure->fun && closure->is_free;
 }
 
+/* A slot that has a delegate is its own locator.  */
+static inline ffi_call_plan_closure *
+delegate_of (const ffi_call_plan_closure *slot)
+{
+  return slot->fun && slot->locator == slot ? slot->delegate : NULL;
+}
+
 /* A slot that was never used, or NULL.  The pool is locked.  */
 ffi_call_plan_closure *ffiplan_fresh_slot (void);
 
 /* An unbound, borrowed closure from the pool, or NULL.  */
 ffi_call_plan_closure *ffiplan_reserve_borrowed (void);
+void ffiplan_free_borrowed (ffi_call_plan_closure *closure);
 
 /* A new borrowed closure whose calls trap, or NULL.  */
 ffi_call_plan_closure *ffiplan_borrow_closure (void);
@@ -73,9 +81,6 @@ bool ffiplan_prepare_borrowed (ffi_call_plan_closure *closure, ffi_cif *cif);
 
 /* What libffi calls.  DATA is the closure.  */
 closure_handler ffiplan_call_handler;
-
-/* Makes calls trap.  */
-void ffiplan_closure_unbind (ffi_call_plan_closure *closure);
 
 /* Sets a slot's entry for a native plan, and the locator, words or plan that
    the entry reads.  */

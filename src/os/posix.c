@@ -72,6 +72,7 @@ ffiplan_unlock_pool (void)
 static pthread_mutex_t fork_mutex = PTHREAD_MUTEX_INITIALIZER;
 static _Atomic (pthread_t) fork_mutex_holder;
 static atomic_uint fork_mutex_depth;
+static int cancel_state_before;
 
 void
 ffiplan_hold_forks (void)
@@ -80,6 +81,8 @@ ffiplan_hold_forks (void)
     {
       pthread_mutex_lock (&fork_mutex);
       fork_mutex_holder = pthread_self ();
+      /* libffi opens files, where cancellation would leave both locks held. */
+      pthread_setcancelstate (PTHREAD_CANCEL_DISABLE, &cancel_state_before);
     }
   fork_mutex_depth++;
 }
@@ -87,8 +90,12 @@ ffiplan_hold_forks (void)
 void
 ffiplan_allow_forks (void)
 {
+  int state = cancel_state_before;
   if (--fork_mutex_depth == 0)
-    pthread_mutex_unlock (&fork_mutex);
+    {
+      pthread_mutex_unlock (&fork_mutex);
+      pthread_setcancelstate (state, &state);
+    }
 }
 
 /* The priority puts this before the constructors of a static program.  */

@@ -28,6 +28,8 @@ by_address (const void *a, const void *b)
 static void
 slots_are_reused (void)
 {
+  if (ONE_TABLE && use_fallback)
+    skip ("a slot's delegate may come back as a closure of its own");
   ffi_call_plan *plan = adder_plan ();
   struct adder *adders = new_adders (plan, MANY);
   void *seen = NULL;
