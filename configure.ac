@@ -11,7 +11,8 @@ AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AS
 AM_PROG_AR
-LT_INIT
+dnl So that the archives can go into shared objects.
+LT_INIT([pic-only])
 PKG_PROG_PKG_CONFIG
 PKG_CHECK_MODULES([FFI], [libffi >= 3.4])
 
