@@ -6,6 +6,7 @@ ffiplan_la_SOURCES = api.h finalizer.c finalizer.h module.c \
   state.c state.h versions.h
 include call/sources.am
 include callback/sources.am
+include compat/sources.am
 include convert/sources.am
 include data/sources.am
 include types/sources.am

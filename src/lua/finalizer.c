@@ -1,10 +1,14 @@
 /* What happens when C data is collected or closed.
 
    TABLE_FINALIZERS maps the address of a userdata to its finalizer, or to
-   false once that is removed or has run.  A finalizer that might refer to its
-   own object must not keep it alive, so it is held by a weak-keyed table with
-   that one entry.  One such table for all would take the collector a pass over
-   it for each link in a chain of objects and finalizers.  */
+   false once that is removed or has run.
+
+   A finalizer that might refer to its own object must not keep it alive.  It
+   goes in a holder, a weak-keyed table with that one entry, and the map has
+   the holder's index in TABLE_HOLDERS.  The collector sweeps such entries back
+   and forth until it finds no more that are alive.  In one table, and so in
+   hash order, a chain of objects and finalizers would take a sweep for each
+   link; in the order of their making it takes one.  */
 
 #include "finalizer.h"
 #include "callback/callback.h"
@@ -36,9 +40,51 @@ may_capture (lua_State *L)
   return !cfunction_test (L, 2);
 }
 
+/* Closes the gaps in the holders, which are on top of the stack.  */
+static void
+compact_holders (lua_State *L, struct state *state)
+{
+  int holders = lua_gettop (L);
+  push_ref (L, state->tables[TABLE_FINALIZERS]);
+  lua_Integer count = 0;
+  for (lua_Integer i = 1; i <= state->last_holder; i++)
+    {
+      bool is_holder = lua_rawgeti (L, holders, i) == LUA_TTABLE;
+      lua_pushnil (L);
+      if (is_holder && lua_next (L, -2))
+        {
+          lua_pushinteger (L, ++count);
+          lua_rawsetp (L, holders + 1, lua_touserdata (L, -3));
+          lua_pop (L, 2);
+          lua_rawseti (L, holders, count);
+        }
+      lua_settop (L, holders + 1);
+    }
+  for (; state->last_holder > count; state->last_holder--)
+    {
+      lua_pushnil (L);
+      lua_rawseti (L, holders, state->last_holder);
+    }
+  state->holder_gaps = 0;
+  lua_pop (L, 1);
+}
+
+/* Replaces the holder on top of the stack with its index.  */
+static void
+add_holder (lua_State *L, struct state *state)
+{
+  push_ref (L, state->tables[TABLE_HOLDERS]);
+  if (state->holder_gaps > state->last_holder / 2)
+    compact_holders (L, state);
+  lua_insert (L, -2);
+  lua_rawseti (L, -2, state->last_holder + 1);
+  lua_pop (L, 1);
+  lua_pushinteger (L, ++state->last_holder);
+}
+
 /* Pushes what TABLE_FINALIZERS holds for the arguments of ffi.gc.  */
 static void
-push_entry (lua_State *L, const struct state *state)
+push_entry (lua_State *L, struct state *state)
 {
   if (lua_isnil (L, 2))
     lua_pushboolean (L, false);
@@ -52,7 +98,37 @@ push_entry (lua_State *L, const struct state *state)
       lua_pushvalue (L, 1);
       lua_pushvalue (L, 2);
       lua_rawset (L, -3);
+      add_holder (L, state);
     }
+}
+
+/* Swaps the entry on top of the stack with that of the value at index 1.  In
+   place of an index, the stack gets the finalizer.  */
+static void
+swap_entry (lua_State *L, struct state *state)
+{
+  const void *key = lua_touserdata (L, 1);
+  int entry = lua_gettop (L);
+  push_ref (L, state->tables[TABLE_FINALIZERS]);
+  int old = lua_rawgetp (L, -1, key);
+  if (old != LUA_TNIL || !lua_isnil (L, entry))
+    {
+      lua_pushvalue (L, entry);
+      lua_rawsetp (L, -3, key);
+    }
+  if (old == LUA_TNUMBER)
+    {
+      lua_Integer index = lua_tointeger (L, -1);
+      push_ref (L, state->tables[TABLE_HOLDERS]);
+      lua_rawgeti (L, -1, index);
+      lua_pushboolean (L, false);
+      lua_rawseti (L, -3, index);
+      state->holder_gaps++;
+      lua_pushvalue (L, 1);
+      lua_rawget (L, -2);
+    }
+  lua_copy (L, -1, entry);
+  lua_settop (L, entry);
 }
 
 /* Lets nil through, so that ffi.gc (C.malloc (n), C.free) can be checked
@@ -75,9 +151,8 @@ finalizer_set (lua_State *L)
          them.  */
       struct state *state = first_upvalue (L);
       push_ref (L, metatable_ref (L, cdata->type, true));
-      push_ref (L, state->tables[TABLE_FINALIZERS]);
       push_entry (L, state);
-      lua_rawsetp (L, -2, cdata);
+      swap_entry (L, state);
       lua_pop (L, 1);
       lua_setmetatable (L, 1);
       finalizer_pace (L, state);
@@ -91,23 +166,12 @@ static void
 finalize (lua_State *L, bool is_collected)
 {
   const struct cdata *cdata = lua_touserdata (L, 1);
-  const struct state *state = first_upvalue (L);
-  push_ref (L, state->tables[TABLE_FINALIZERS]);
-  int entry = lua_rawgetp (L, -1, cdata);
-  if (entry != LUA_TNIL || !is_collected)
-    {
-      if (is_collected)
-        lua_pushnil (L);
-      else
-        lua_pushboolean (L, false);
-      lua_rawsetp (L, -3, cdata);
-    }
-  if (entry == LUA_TTABLE)
-    {
-      lua_pushvalue (L, 1);
-      lua_rawget (L, -2);
-    }
-  else if (entry == LUA_TNIL)
+  if (is_collected)
+    lua_pushnil (L);
+  else
+    lua_pushboolean (L, false);
+  swap_entry (L, first_upvalue (L));
+  if (lua_isnil (L, -1))
     metatype_get (L, cdata->type, "__gc");
   if (!lua_toboolean (L, -1))
     return;

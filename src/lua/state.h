@@ -55,6 +55,7 @@ enum table
   TABLE_COROUTINES, /* struct seat -> its coroutine */
   TABLE_LIBRARIES,  /* dlopen handle -> namespace */
   TABLE_FINALIZERS, /* see finalizer.c */
+  TABLE_HOLDERS,    /* likewise */
   TABLE_WEAK_KEYS,  /* the metatable of tables with weak keys */
   TABLE_COUNT
 };
@@ -97,6 +98,7 @@ struct state
   int inline_callbacks;
   int caller_anchor; /* a registry reference */
   unsigned finalizers_made;
+  lua_Integer last_holder, holder_gaps; /* in TABLE_HOLDERS */
   lua_State *main_coroutine;
   lua_State *helper_coroutine; /* makes the others that callbacks run in */
   struct scope *scope;
