@@ -21,11 +21,11 @@ typedef char gathered_values[2 * BANK_REGISTERS + 1][LARGEST_IN_REGISTERS]
     __attribute__ ((aligned (LARGEST_IN_REGISTERS)));
 
 static void
-gather_arguments (const ffi_call_plan *plan, char *frame,
+gather_arguments (const ffi_call_plan *plan, unsigned nargs, char *frame,
                   gathered_values values, void **avalue)
 {
   unsigned used = 1;
-  for (unsigned i = 0; i < plan->cif->nargs; i++)
+  for (unsigned i = 0; i < nargs; i++)
     avalue[i] = values[0];
 
   for (const struct move *move = plan->moves;
@@ -61,13 +61,14 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
   const ffi_call_plan *plan = closure->plan;
   ffi_cif *cif = closure->cif;
   const struct abi *abi = abi_of (cif);
+  unsigned nargs = cif->nargs;
   gathered_values values;
-  probe_stack (cif->nargs * sizeof (void *));
-  void **avalue = __builtin_alloca ((cif->nargs + 1) * sizeof *avalue);
-  gather_arguments (plan, frame, values, avalue);
+  probe_stack (nargs * sizeof (void *));
+  void **avalue = __builtin_alloca ((nargs + 1) * sizeof *avalue);
+  gather_arguments (plan, nargs, frame, values, avalue);
 
   /* An ABI may give a value in memory less alignment than its type has.  */
-  for (unsigned i = 0; !abi->aligns_memory_arguments && i < cif->nargs; i++)
+  for (unsigned i = 0; !abi->aligns_memory_arguments && i < nargs; i++)
     {
       const ffi_type *type = cif->arg_types[i];
       if ((uintptr_t)avalue[i] & (alignment_of (type, 1) - 1))
@@ -79,7 +80,7 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
   if (is_variadic)
     {
       start_va_list (&rest, abi, plan, frame);
-      avalue[cif->nargs] = &rest;
+      avalue[nargs] = &rest;
     }
   closure->fun (cif, rvalue, avalue, closure->user_data);
 }

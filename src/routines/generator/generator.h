@@ -25,18 +25,18 @@ struct line
   unsigned length;
   enum op last_op;
   enum ending ending;
-  const char *file;
   int number;
+  const char *file;
 };
 
 #define FAMILY(kind, length, last_op)                                         \
   {                                                                           \
-    ROW_##kind, 0, length, OP_##last_op, LINKED, __FILE__, __LINE__           \
+    ROW_##kind, 0, length, OP_##last_op, LINKED, __LINE__, __FILE__           \
   }
 #define STAGE(kind, first_register, length, last_op, ending)                  \
   {                                                                           \
-    ROW_##kind, first_register, length, OP_##last_op, ending, __FILE__,       \
-        __LINE__                                                              \
+    ROW_##kind, first_register, length, OP_##last_op, ending, __LINE__,       \
+        __FILE__                                                              \
   }
 
 struct routine_set;

@@ -11,7 +11,7 @@
 #define LONGEST_POINTING_ENTRY 4
 
 static const struct routine_set *const sets[]
-    = { &sysv64_set, &win64_set, &win64_on_windows_set, &aapcs64_set };
+    = { &sysv64_set, &win64_set, &win64_on_windows_set, &aapcs64_set, NULL };
 
 /* The families of the set being printed; unused ones have no file.  */
 static struct line families[ROW_COUNT][LONGEST_FAMILY + 1];
@@ -168,13 +168,13 @@ print_set (const struct routine_set *set)
 int
 main (void)
 {
-  for (size_t i = 0; i < COUNT_OF (sets); i++)
+  for (size_t i = 0; sets[i]; i++)
     check_lines (sets[i]);
 
   emit ("#include \"routines/format.inc\"");
-  for (size_t i = 0; i < COUNT_OF (sets); i++)
+  for (size_t i = 0; sets[i]; i++)
     print_set (sets[i]);
-  for (size_t i = 0; i < COUNT_OF (sets); i++)
+  for (size_t i = 0; sets[i]; i++)
     if (!i || sets[i]->processor != sets[i - 1]->processor)
       {
         emit ("#if %s\n.text", sets[i]->processor->condition);

@@ -136,6 +136,8 @@ decode_ops (struct routine *routine)
   unsigned radix = radix_of (set, line);
   unsigned digits = routine->pattern;
 
+  if (!radix)
+    return false;
   if (line->kind == ROW_GP || line->kind == ROW_FP)
     add_to_name (routine, "%u", line->first_register);
   for (unsigned i = 0; i < line->length; i++, digits /= radix)

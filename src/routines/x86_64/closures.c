@@ -109,13 +109,14 @@ static void
 load_by_grain (unsigned bytes, unsigned grain, struct address from,
                const struct reg *to)
 {
-  static const unsigned chunk_ops[]
-      = { [1] = OP_ZE8, [2] = OP_ZE16, [4] = OP_ZE32 };
   for (unsigned done = 0; done < bytes; done += grain)
     {
       while (grain > bytes - done)
         grain /= 2;
-      load_gp (chunk_ops[grain], from, done ? &rcx : to, NULL);
+      load_gp (grain == 1   ? OP_ZE8
+               : grain == 2 ? OP_ZE16
+                            : OP_ZE32,
+               from, done ? &rcx : to, NULL);
       if (done)
         emit ("shlq $%u,%%rcx\norq %%rcx,%s", 8 * done, to->q);
       from.offset += (int)grain;

@@ -142,7 +142,7 @@ keep (const struct reg *reg, const struct reg *const *targets, unsigned count,
       const struct reg *refuge)
 {
   for (unsigned i = 0; i < count; i++)
-    if (targets[i] == reg)
+    if (targets[i] && targets[i] == reg)
       {
         emit ("movq %s,%s", reg->q, refuge->q);
         return refuge;
