@@ -27,7 +27,7 @@ build = {
     .. " -o ffiplan.so src/lua/*.c src/lua/*/*.c -Isrc/lua"
     .. " -I'$(LUA_INCDIR)' -I'$(FFIPLAN_INCDIR)' -I'$(FFI_INCDIR)'"
     .. " -L'$(FFIPLAN_LIBDIR)' -Wl,-rpath,'$(FFIPLAN_LIBDIR)'"
-    .. " -L'$(FFI_LIBDIR)' -lffi-plan -lffi -ldl",
+    .. " -L'$(FFI_LIBDIR)' -lffi-plan-cdecl -lffi-plan -lffi -ldl",
   install = { lib = { ffiplan = "ffiplan.so" } },
   copy_directories = {},
 }

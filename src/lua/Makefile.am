@@ -15,6 +15,7 @@ AM_CPPFLAGS = -I$(top_srcdir)/include $(FFI_CFLAGS) $(LUA_CFLAGS) $(LUA_DEFINES)
 AM_CFLAGS = $(WARN_CFLAGS) -pthread -fexceptions -fno-plt -falign-functions=64
 
 # Lua's own symbols come from the program that loads the module.
-ffiplan_la_LIBADD = ../libffi-plan.la $(FFI_LIBS) $(LUA_DL_LIBS)
+ffiplan_la_LIBADD = ../cdecl/libffi-plan-cdecl.la \
+  ../libffi-plan.la $(FFI_LIBS) $(LUA_DL_LIBS)
 ffiplan_la_LDFLAGS = -module -avoid-version -shared
 AM_LIBTOOLFLAGS = --tag=disable-static

@@ -1,10 +1,12 @@
-/* C types.  Each exists once per state, so addresses compare them.  */
+/* C types as the module uses them: mirrors of the declarations library's, with
+   what Lua needs added.  Each exists once, so addresses compare them.  */
 
 #ifndef FFIPLAN_LUA_CTYPE_H
 #define FFIPLAN_LUA_CTYPE_H
 
 #include "name.h"
 
+#include <ffi_plan_cdecl.h>
 #include <limits.h>
 
 enum
@@ -38,7 +40,6 @@ struct shape
   enum kind kind;
   bool is_complete;
   bool is_variable; /* T[?], or a struct that ends in one */
-  int depth;        /* bounds every recursion over a type */
   size_t size;      /* without the variable part */
   size_t align;
   struct record *record;
@@ -50,26 +51,26 @@ struct ctype
   struct ctype *target; /* pointee, element or result */
   size_t length;
   bool is_const;
-  bool is_being_defined;
   bool returns_string; /* a function whose char * comes back as a string */
   enum tag tag;
-  const struct name *name;  /* the tag */
-  const struct name *alias; /* the first typedef of a type with no tag */
   struct signature *signature;
   struct state *state;
-  uint64_t fingerprint; /* equal for types that are spelled alike */
+  const ffi_cdecl_type *source;
+  struct ctype *next_unfilled;
 
   /* A variant is its plain type made const, or aligned by a typedef.  */
   struct ctype *plain;
   struct ctype *next_variant;
-  size_t forced_align;
-  struct ctype *pointer;
+
+  /* T *, const T and T[], or NULL until needed.  */
+  struct ctype *pointer, *constant, *open_array;
 
   /* Registry references, or 0 until needed.  */
   int metatable;
   int finalizing_metatable;
-  int metatype;         /* on the plain type only */
-  int object;           /* what ffi.typeof returns */
+  int metatype; /* on the plain type only */
+  int object;   /* what ffi.typeof returns */
+  const void *metatable_address;
   bool has_finalizer;   /* the metatype has __gc */
   bool has_constructor; /* and __new */
 };
@@ -129,14 +130,6 @@ real_to_bits (double real, uint64_t *bits)
   return true;
 }
 
-static inline uint64_t
-fingerprint_mix (uint64_t fingerprint, uint64_t value)
-{
-  fingerprint
-      = (fingerprint ^ (fingerprint >> 29)) * 0x9e3779b97f4a7c15U + value;
-  return (fingerprint ^ (fingerprint >> 32)) * 0xd6e8feb86659fd93U;
-}
-
 static inline bool
 ctype_is_function_pointer (const struct ctype *type)
 {
@@ -157,26 +150,31 @@ ctype_is_sized (const struct ctype *type)
   return type->shape.is_complete && !type->shape.is_variable;
 }
 
-INTERNAL void ctype_add_scalars (lua_State *L, struct state *state);
+/* The type that TEXT names, where $ stands for TYPE.  Stores it in *KEPT.  */
+INTERNAL struct ctype *ctype_derive (lua_State *L, const struct ctype *type,
+                                     const char *text, struct ctype **kept);
 
-/* A new, incomplete type.  NAME may be NULL.  */
-INTERNAL struct ctype *ctype_tagged (lua_State *L, struct state *state,
-                                     enum tag tag, const struct name *name);
+static inline struct ctype *
+ctype_const (lua_State *L, struct ctype *type)
+{
+  return type->constant ? type->constant
+                        : ctype_derive (L, type, "const $", &type->constant);
+}
 
-/* Gives a plain type and all its variants SHAPE.  */
-INTERNAL void ctype_reshape (struct ctype *type, struct shape shape);
+static inline struct ctype *
+ctype_pointer (lua_State *L, struct ctype *type)
+{
+  return LIKELY (type->pointer)
+             ? type->pointer
+             : ctype_derive (L, type, "$ *", &type->pointer);
+}
 
-INTERNAL struct ctype *ctype_const (lua_State *L, struct ctype *type);
-INTERNAL struct ctype *ctype_aligned (lua_State *L, struct ctype *type,
-                                      size_t align);
-INTERNAL struct ctype *ctype_pointer (lua_State *L, struct ctype *target);
-
-/* The caller has checked that the size fits.  */
-INTERNAL struct ctype *ctype_array (lua_State *L, struct ctype *element,
-                                    size_t length);
-INTERNAL struct ctype *ctype_function (lua_State *L, struct ctype *result,
-                                       struct ctype *const *parameters,
-                                       int count, bool is_variadic);
+static inline struct ctype *
+ctype_open_array (lua_State *L, struct ctype *type)
+{
+  return type->open_array ? type->open_array
+                          : ctype_derive (L, type, "$[]", &type->open_array);
+}
 
 /* Whether a pointer to FROM converts to a pointer to TO without a cast.  */
 INTERNAL bool ctype_pointee_converts (const struct ctype *from,

@@ -4,9 +4,9 @@
 #include "call/library.h"
 #include "callback/callback.h"
 #include "callback/report.h"
-#include "cdef.h"
 #include "data/cdata.h"
 #include "finalizer.h"
+#include "types/cdef.h"
 
 #include <string.h>
 

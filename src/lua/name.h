@@ -5,6 +5,8 @@
 
 #include "state.h"
 
+#include <ffi_plan_cdecl.h>
+
 /* An integer, extended to 64 bits as its kind demands, or a real.  */
 struct constant
 {
@@ -25,9 +27,8 @@ enum symbol_kind
 struct symbol
 {
   enum symbol_kind kind;
-  bool is_default;    /* predefined, but a header may define its own */
   struct ctype *type; /* for an enumerator, its enum */
-  const char *label;  /* what dlsym is asked for */
+  const char *label;  /* what dlsym is asked for; NULL if static */
   struct constant value;
   const struct library *library; /* the last to resolve it, and to what */
   void *address;
@@ -36,23 +37,20 @@ struct symbol
 struct name
 {
   const char *text;
-  const void *key; /* lua_topointer of the Lua string */
-  int ref;         /* the Lua string */
-  int keyword;     /* an enum keyword, or 0 */
-  struct ctype *tag;
+  const void *key;     /* lua_topointer of the Lua string */
+  int ref;             /* the Lua string */
+  size_t symbols_seen; /* SYMBOL is current if the scope has this many */
+  const ffi_cdecl_symbol *source;
   struct symbol symbol;
 };
 
 INTERNAL struct name *name_intern (lua_State *L, struct state *state,
-                                   const char *text, size_t length);
+                                   const char *text);
 
+INTERNAL struct constant constant_of (const ffi_cdecl_symbol *symbol);
 INTERNAL void constant_push (lua_State *L, struct constant value);
 
-/* The name spelled by the Lua value at INDEX, or NULL.  */
-static inline struct name *
-name_find (lua_State *L, const struct state *state, int index)
-{
-  return state_get (L, state, TABLE_NAMES, index);
-}
+/* The name spelled by the Lua value at INDEX, with its symbol; or NULL.  */
+INTERNAL struct name *name_find (lua_State *L, struct state *state, int index);
 
 #endif

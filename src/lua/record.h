@@ -1,11 +1,9 @@
-/* Structs and unions: where their members lie, and finding one by name.  */
+/* Structs and unions: their fields, and finding one by name.  */
 
 #ifndef FFIPLAN_LUA_RECORD_H
 #define FFIPLAN_LUA_RECORD_H
 
 #include "ctype.h"
-
-#include <ffi_plan.h>
 
 struct field
 {
@@ -18,16 +16,6 @@ struct field
   uint8_t bit; /* the first, counted from OFFSET in the order of allocation */
   uint8_t width;
   const struct name *name; /* NULL for padding and for an anonymous record */
-  unsigned align;
-  bool is_packed;
-};
-
-/* A constant declared inside a record.  */
-struct scoped_constant
-{
-  struct scoped_constant *next;
-  const struct name *name;
-  struct constant value;
 };
 
 struct record
@@ -41,29 +29,12 @@ struct record
   bool is_flat;        /* a struct of numbers alone, none a bit-field */
   bool is_transparent; /* a union that is passed as its first member */
   bool is_assignable;  /* known to have no const member at any depth */
-  const struct scoped_constant *constants;
-
-  ffi_type *descriptor; /* made when first passed by value */
-  const char *refusal;  /* ... or why it cannot be */
+  int constants;       /* a table of those declared inside it, or 0 */
 };
 
-/* A member as it was declared.  */
-struct member
-{
-  struct member *next;
-  const struct name *name;
-  struct ctype *type;
-  size_t align; /* asked for by an attribute, or 0 */
-  bool is_packed;
-  bool is_bitfield;
-  uint8_t width;
-};
-
-/* Lays out MEMBERS as gcc does and completes TYPE.  ALIGN may be 0.  Returns
-   NULL, or why it cannot.  */
-INTERNAL const char *record_define (lua_State *L, struct ctype *type,
-                                    const struct member *members,
-                                    bool is_packed, size_t align);
+/* Makes the fields of SOURCE, which is complete.  */
+INTERNAL struct record *record_new (lua_State *L, struct state *state,
+                                    const ffi_cdecl_type *source);
 
 /* The slot that holds KEY, or the empty one where it belongs.  */
 HOT_INLINE struct field *

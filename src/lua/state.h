@@ -49,7 +49,7 @@ enum kind
 enum table
 {
   TABLE_NAMES,      /* identifier -> struct name */
-  TABLE_DERIVED,    /* packed description -> array or function type */
+  TABLE_MIRRORS,    /* ffi_cdecl_type -> struct ctype */
   TABLE_TYPE_TEXTS, /* "int[4]" -> struct ctype */
   TABLE_CALLBACKS,  /* code address -> struct callback */
   TABLE_COROUTINES, /* struct seat -> its coroutine */
@@ -105,7 +105,6 @@ struct state
   struct arena arena;
   struct cleanup *cleanups[PHASE_COUNT];
   struct ctype *scalars[KIND_LONG_DOUBLE + 1];
-  struct ctype *complexes[KIND_LONG_DOUBLE + 1];
   struct ctype *void_pointer, *const_void_pointer;
   int tables[TABLE_COUNT];
   int blocks;         /* the table that anchors the arena */

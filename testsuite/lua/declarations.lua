@@ -65,7 +65,9 @@ end)
 case("errors give the line and the cause", function()
   for text, cause in pairs {
     ["  #  include <stdio.h>"] = "line '#include' is not supported",
-    ["#pragma pack(1)"] = "preprocessor line '#pragma'",
+    ["#ifdef X"] = "line '#ifdef' is not supported",
+    ["#define F(x) x"] = "'#define F' is not a number",
+    ["#pragma pack(3)"] = "takes 1, 2, 4, 8 or 16",
     ["ZEXTERN int f (void);"] = "unknown type name 'ZEXTERN'",
     ["int f (off_t);"] = "unknown type name 'off_t'",
     ["int a[SIZE];"] = "'SIZE' is not a declared constant",
@@ -95,13 +97,13 @@ case("errors give the line and the cause", function()
     ["int a[2][];"] = "array of 'int []', whose size is unknown",
     ["long char c;"] = "invalid combination",
     ["signed unsigned c;"] = "invalid combination",
-    ["__int128 big;"] = "'__int128' is not supported",
+    ["_BitInt (7) odd;"] = "'_BitInt' is not supported",
     ["int f (int &r);"] = "C++ references are not supported",
     ["int f (void, int);"] = "a parameter cannot be void",
     ["int f (void)[2];"] = "a function cannot return 'int [2]'",
     ["int f (" .. ("int, "):rep(127) .. "int);"] = "more than 127 parameters",
-    ["typedef int v __attribute__ ((vector_size (16)));"] =
-      "attribute 'vector_size' is not supported",
+    ["int f (void) __attribute__ ((preserve_none));"] =
+      "attribute 'preserve_none' is not supported",
     ["int f (void) __attribute__ ((__ms_abi__));"] = "is not supported",
     ["int a __attribute__ ((aligned (3)));"] = "not a power of two",
     ["struct e3 { struct e3 self; };"] = "member 'self' has type 'struct e3'",
@@ -111,13 +113,11 @@ case("errors give the line and the cause", function()
     ["struct { int a : 33; } x;"] = "wider than its type",
     ["struct { float a : 1; } x;"] = "is not an integer",
     ["struct { int a : 0; } x;"] = "zero width",
-    ["typedef int i2 __attribute__ ((aligned (2))); struct { i2 a : 1; } x;"] =
-      "realigned type is not supported",
     ["struct { size_t; } x;"] = "has no name",
     ["struct e5; union e5 *p;"] = "already declared as 'struct e5'",
     ["enum { E = -1, F = ~0ULL };"] = "no integer type holds",
     ["enum { E, E };"] = "attempt to redefine 'E'",
-    ["typedef char size_t;"] = "attempt to redefine 'size_t'",
+    ["int f (int); unsigned f (unsigned);"] = "attempt to redefine 'f'",
     ["int f (int); double f (int);"] = "declared earlier with type 'int (int)'",
     ["int x = 1;"] = "only a const number can have a value",
     ["_Static_assert (sizeof (char) == 2, \"no\");"] = "assertion failed",

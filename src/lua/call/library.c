@@ -46,7 +46,9 @@ resolve (lua_State *L, const struct library *library, struct name *name)
   state_check_open (L, library->state);
   if (name->symbol.library == library)
     return name->symbol.address;
-  const char *label = name->symbol.label ? name->symbol.label : name->text;
+  const char *label = name->symbol.label;
+  if (!label)
+    raise_error (L, "variable '%s' is static or thread-local", name->text);
   void *address = dlsym (library->handle, label);
   if (!address)
     raise_error (L, "cannot resolve symbol '%s' in %s", label, library->name);

@@ -89,6 +89,9 @@ signature_prepare (lua_State *L, struct signature *signature,
   if (signature->prepared.plan)
     return;
   state_check_open (L, signature->state);
+  if (signature->type->source->is_foreign)
+    raise_error (L, "'%s' has a calling convention that is not supported",
+                 ctype_push_text (L, signature->type));
   struct site where = { site->function, site->anonymous, 0, NULL };
   ffi_type *result = descriptor_of (L, signature->result, &where);
   ffi_type *types[MAX_ARGUMENTS];

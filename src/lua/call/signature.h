@@ -76,7 +76,7 @@ INTERNAL void signature_plan (lua_State *L, const struct signature *signature,
 /* Frees the plan of a struct prepared.  */
 INTERNAL void signature_release (void *prepared);
 
-/* descriptor.c: the ffi_type of a value of TYPE.  */
+/* types/cdef.c: the ffi_type of a value of TYPE.  */
 INTERNAL ffi_type *descriptor_of (lua_State *L, const struct ctype *type,
                                   const struct site *site);
 

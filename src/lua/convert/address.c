@@ -41,8 +41,9 @@ is_file (lua_State *L, const struct ctype *type)
 {
   static const char *const tags[] = { "FILE", "_IO_FILE", "__sFILE" };
   type = type->plain;
-  for (size_t i = 0; type->name && i < COUNT_OF (tags); i++)
-    if (strcmp (type->name->text, tags[i]) == 0)
+  const char *tag = type->state->closed ? NULL : type->source->tag;
+  for (size_t i = 0; tag && i < COUNT_OF (tags); i++)
+    if (strcmp (tag, tags[i]) == 0)
       return true;
   lua_pushliteral (L, "FILE");
   const struct name *name = name_find (L, type->state, -1);

@@ -12,7 +12,7 @@ cdata_push_reference (lua_State *L, struct ctype *type, void *address,
 {
   /* Only the record that holds a T[?] knows its length.  */
   if (type->shape.is_variable)
-    type = ctype_array (L, type->target, LENGTH_UNKNOWN);
+    type = ctype_open_array (L, type->target);
   struct bounded_cdata *cdata = lua_newuserdatauv (L, sizeof *cdata, 1);
   *cdata = (struct bounded_cdata){ { type, address }, extent };
   lua_pushvalue (L, owner);

@@ -1,42 +1,121 @@
 /* The functions that declare, make and inspect types and their values.  */
 
 #include "api.h"
-#include "cdef.h"
 #include "convert/convert.h"
 #include "data/construct.h"
 #include "data/index.h"
+#include "types/cdef.h"
+#include "types/mirror.h"
 
-/* The type that argument 1 names or has.  Text is parsed once, so even text
-   that defines a type does not pile them up in a loop.  */
+enum
+{
+  MAX_TEXTS = 100000
+};
+
+HOT_INLINE struct recent_type *
+recent_slot (const struct state *state, const void *key, uint64_t more)
+{
+  uint64_t hash = ((uintptr_t)key + more * 31) * 0x9e3779b97f4a7c15U;
+  return &state->scope->recent[(hash >> 32) % RECENT_TYPES];
+}
+
+/* Notes in SLOT what argument 1, a text or a type's object, gave.  */
 static struct ctype *
+remember (lua_State *L, const struct state *state, struct recent_type *slot,
+          struct recent_type outcome)
+{
+  if (!FAST_PATHS || !outcome.key)
+    return outcome.type;
+  push_ref (L, state->scope->recent_keys);
+  lua_pushvalue (L, 1);
+  lua_rawseti (L, -2, slot - state->scope->recent + 1);
+  lua_pop (L, 1);
+  *slot = outcome;
+  return outcome.type;
+}
+
+/* Text is parsed once, so even text that defines a type does not pile them up
+   in a loop.  */
+static struct ctype *
+type_of_text (lua_State *L, struct state *state)
+{
+  struct ctype *type = state_get (L, state, TABLE_TYPE_TEXTS, 1);
+  if (type)
+    return type;
+  type = cdef_type (L, state, 1, 0);
+  if (state->scope->text_count++ == MAX_TEXTS)
+    cdef_forget_texts (L, state);
+  state_set (L, state, TABLE_TYPE_TEXTS, 1, type);
+  return type;
+}
+
+static struct ctype *
+find_type (lua_State *L, const char *function)
+{
+  struct state *state = first_upvalue (L);
+  bool is_text = lua_type (L, 1) == LUA_TSTRING;
+  struct ctype *type
+      = is_text ? type_of_text (L, state) : cdata_type_of (L, 1);
+  if (!type)
+    site_fail (L, &(struct site){ .function = function, .argument = 1 },
+               "C type expected, got %s", luaL_typename (L, 1));
+  if (!is_text && (!lua_touserdata (L, 1) || cdata_test (L, 1)))
+    return type;
+  const void *key = lua_topointer (L, 1);
+  return remember (L, state, recent_slot (state, key, 0),
+                   (struct recent_type){ .key = key, .type = type });
+}
+
+/* The type that argument 1 names or has.  */
+HOT_INLINE struct ctype *
 check_type (lua_State *L, const char *function)
 {
-  if (lua_type (L, 1) != LUA_TSTRING)
-    {
-      struct ctype *type = cdata_type_of (L, 1);
-      if (!type)
-        site_fail (L, &(struct site){ .function = function, .argument = 1 },
-                   "C type expected, got %s", luaL_typename (L, 1));
-      return type;
-    }
+  const void *key = lua_topointer (L, 1);
+  const struct recent_type *slot = recent_slot (first_upvalue (L), key, 0);
+  return LIKELY (slot->key == key && key && !slot->count)
+             ? slot->type
+             : find_type (L, function);
+}
+
+/* The type that the text in argument 1 names, with the COUNT arguments after
+   it for its $ signs.  */
+static struct ctype *
+instantiate (lua_State *L, int count)
+{
   struct state *state = first_upvalue (L);
-  struct ctype *type = state_get (L, state, TABLE_TYPE_TEXTS, 1);
-  if (!type)
+  struct recent_type wanted = { .key = lua_topointer (L, 1), .count = count };
+  uint64_t hash = 0;
+  if (count > RECENT_ARGUMENTS)
+    return cdef_type (L, state, 1, count);
+  for (int i = 0; i < count; i++)
     {
-      type = cdef_type (L, state, 1, 0);
-      state_set (L, state, TABLE_TYPE_TEXTS, 1, type);
+      if (lua_isinteger (L, i + 2))
+        wanted.arguments[i].integer = lua_tointeger (L, i + 2);
+      else if (!(wanted.arguments[i].type = cdata_type_of (L, i + 2)))
+        return cdef_type (L, state, 1, count);
+      hash = hash * 31 + (uintptr_t)wanted.arguments[i].type
+             + (uint64_t)wanted.arguments[i].integer;
     }
-  return type;
+  struct recent_type *slot = recent_slot (state, wanted.key, hash);
+  bool is_same = wanted.key && slot->key == wanted.key && slot->count == count;
+  for (int i = 0; i < count; i++)
+    is_same &= slot->arguments[i].type == wanted.arguments[i].type
+               && slot->arguments[i].integer == wanted.arguments[i].integer;
+  if (is_same)
+    return slot->type;
+  wanted.type = cdef_type (L, state, 1, count);
+  return remember (L, state, slot, wanted);
 }
 
 /* Like check_type, but a definition gives a new type each time.  */
 static struct ctype *
 check_own_type (lua_State *L, const char *function, int parameters)
 {
-  if (lua_type (L, 1) == LUA_TSTRING
-      && (parameters || strchr (lua_tostring (L, 1), '{')))
+  if (lua_type (L, 1) != LUA_TSTRING)
+    return check_type (L, function);
+  if (strchr (lua_tostring (L, 1), '{'))
     return cdef_type (L, first_upvalue (L), 1, parameters);
-  return check_type (L, function);
+  return parameters ? instantiate (L, parameters) : check_type (L, function);
 }
 
 static _Noreturn void
@@ -149,14 +228,51 @@ has_type (const struct ctype *actual, const struct ctype *wanted)
          && ctype_alike (actual, wanted);
 }
 
+/* The numbers that ffi.new and ffi.cast give are Lua's own.  */
+static bool
+is_plain_value_of (lua_State *L, int index, const struct ctype *type)
+{
+  switch (type->shape.kind)
+    {
+    case KIND_INT64:
+    case KIND_UINT64:
+      return lua_isinteger (L, index);
+    case KIND_DOUBLE:
+      return lua_type (L, index) == LUA_TNUMBER && !lua_isinteger (L, index);
+    case KIND_FLOAT:
+      return lua_type (L, index) == LUA_TNUMBER && !lua_isinteger (L, index)
+             && lua_tonumber (L, index) == (float)lua_tonumber (L, index);
+    case KIND_BOOL:
+      return lua_isboolean (L, index);
+    default:
+      {
+        uint64_t bits = (uint64_t)lua_tointeger (L, index);
+        return kind_is_integer (type->shape.kind) && type->shape.is_complete
+               && lua_isinteger (L, index)
+               && bits
+                      == extend_bits (bits, (unsigned)type->shape.size * 8,
+                                      kind_is_signed (type->shape.kind));
+      }
+    }
+}
+
+static bool
+is_of_type (lua_State *L, const struct ctype *wanted)
+{
+  const struct ctype *actual = cdata_type_of (L, 2);
+  if (actual)
+    return has_type (actual, wanted);
+  luaL_checkany (L, 2);
+  return is_plain_value_of (L, 2, wanted);
+}
+
 static int
 api_istype (lua_State *L)
 {
   const struct ctype *wanted = check_type (L, "istype");
-  const struct ctype *actual = cdata_type_of (L, 2);
-  if (!actual)
-    luaL_checkany (L, 2);
-  lua_pushboolean (L, actual && has_type (actual, wanted));
+  bool is_exact = FAST_PATHS && lua_getmetatable (L, 2)
+                  && lua_topointer (L, -1) == wanted->metatable_address;
+  lua_pushboolean (L, LIKELY (is_exact) || is_of_type (L, wanted));
   return 1;
 }
 

@@ -71,6 +71,12 @@ describe (lua_State *L)
   const struct cdata *cdata = lua_touserdata (L, 1);
   if (cdata->type->tag == TAG_COMPLEX)
     return describe_complex (L, cdata);
+  if (metatype_get (L, cdata->type, "__name")
+      && lua_type (L, -1) == LUA_TSTRING)
+    {
+      lua_pushfstring (L, "%s: %p", lua_tostring (L, -1), cdata->address);
+      return 1;
+    }
   const char *type = ctype_push_text (L, cdata->type);
   if (push_number (L, cdata->type->shape.kind, cdata->address))
     luaL_tolstring (L, -1, NULL);
@@ -182,10 +188,14 @@ metatable_ref (lua_State *L, struct ctype *type, bool is_finalizing)
       luaL_checkstack (L, LUA_MINSTACK, NULL);
       lua_createtable (L, 0, 16);
       fill (L, type, is_finalizing);
+      const void *address = lua_topointer (L, -1);
       if (*ref) /* a finalizer got there first */
         lua_pop (L, 1);
       else
-        *ref = luaL_ref (L, LUA_REGISTRYINDEX);
+        {
+          *ref = luaL_ref (L, LUA_REGISTRYINDEX);
+          type->metatable_address = address;
+        }
     }
   return *ref;
 }

@@ -1,11 +1,11 @@
-/* The parser as the rest of the module sees it.  */
+/* Hands text and types to the declarations library, and raises its errors.  */
 
 #ifndef FFIPLAN_LUA_CDEF_H
 #define FFIPLAN_LUA_CDEF_H
 
 #include "ctype.h"
 
-/* Adds the keywords and the types that need no declaration.  */
+/* Makes the state's scope, and the types that the module itself needs.  */
 INTERNAL void cdef_predefine (lua_State *L, struct state *state);
 
 /* Both parse the string at INDEX, whose $ signs stand for the PARAMETERS
@@ -14,5 +14,8 @@ INTERNAL void cdef_declare (lua_State *L, struct state *state, int index,
                             int parameters);
 INTERNAL struct ctype *cdef_type (lua_State *L, struct state *state, int index,
                                   int parameters);
+
+/* Empties the caches of the types that texts name.  */
+INTERNAL void cdef_forget_texts (lua_State *L, struct state *state);
 
 #endif
