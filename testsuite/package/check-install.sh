@@ -68,6 +68,18 @@ serves_pkg_config_statically() {
   "$scratch/static"
 }
 
+serves_declarations() {
+  flags=$(pkg-config --cflags --libs libffi-plan-cdecl)
+  # shellcheck disable=SC2086 # a list of words
+  cc "$tree/examples/declarations.c" $flags -o "$scratch/declarations"
+  LD_LIBRARY_PATH=$prefix/lib "$scratch/declarations"
+}
+
+archives_link_into_a_shared_object() {
+  cc -shared -o "$scratch/binding.so" -Wl,-z,text -Wl,--whole-archive \
+    "$prefix"/lib/libffi-plan{,-cdecl}.a -Wl,--no-whole-archive
+}
+
 # Builds and runs the consumer against the tree at $1.
 use_cmake() {
   build=$(mktemp -d -p "$scratch")
@@ -76,6 +88,7 @@ use_cmake() {
   cmake --build "$build"
   grep -rF "$1/include" "$build/CMakeFiles"
   "$build/consumer"
+  "$build/declarations"
 }
 
 serves_cmake() {
@@ -85,7 +98,7 @@ serves_cmake() {
 serves_cmake_when_moved_and_static() {
   moved="$scratch/moved $origin"
   cp -a "$prefix" "$moved"
-  rm "$moved"/lib/libffi-plan.so*
+  rm "$moved"/lib/libffi-plan*.so*
   use_cmake "$moved"
 }
 
@@ -105,6 +118,8 @@ for origin in tarball clone; do
   [[ $origin == clone ]] && check build_leaves_git_status_clean
   check serves_pkg_config
   check serves_pkg_config_statically
+  check serves_declarations
+  check archives_link_into_a_shared_object
   check serves_cmake
   check serves_cmake_when_moved_and_static
   check uninstall_is_clean
