@@ -13,6 +13,8 @@ dist_man_MANS = \
   ffi_call_plan_alloc.3 ffi_call_plan_free.3 ffi_call_plan_invoke.3 \
   ffi_call_plan_describe.3 ffi_call_plan_get_kind.3 ffi_call_plan_size.3 ffi_call_plan_version.3 \
   ffi_call_plan_closure_alloc.3 ffi_call_plan_closure_free.3 \
+  ffi_call_plan_closure_reserve.3 ffi_call_plan_closure_bind.3 \
+  ffi_call_plan_closure_bind_var.3 ffi_call_plan_closure_get_user_data.3 \
   ffi_call_plan_type_alloc.3 ffi_call_plan_type_free.3
 
 EXTRA_DIST = architecture.md chart.svg lua.md performance.md testing.md
