@@ -53,8 +53,8 @@ ffi.metatype("sqlite3_stmt", {
     reset = sqlite.sqlite3_reset,
     integer = sqlite.sqlite3_column_int64,
     text = ffi.stringresult(sqlite.sqlite3_column_text),
+    finalize = sqlite.sqlite3_finalize,
   },
-  __close = sqlite.sqlite3_finalize,
 })
 
 local opened = ffi.new "sqlite3 *[1]"
@@ -90,19 +90,21 @@ check(db:create_function("shout", 1, sqlite.SQLITE_UTF8, nil, shout, nil, nil))
 check(db:exec("CREATE TABLE planet (name TEXT, moons INTEGER)", nil, nil, nil))
 
 do
-  local insert <close> = prepare "INSERT INTO planet VALUES (?, ?)"
+  local insert = prepare "INSERT INTO planet VALUES (?, ?)"
   for name, moons in pairs { Venus = 0, Earth = 1, Mars = 2, Jupiter = 95 } do
     check(insert:bind_text(1, name, #name, TRANSIENT))
     check(insert:bind_integer(2, moons))
     check(insert:step())
     check(insert:reset())
   end
+  check(insert:finalize())
 
-  local query <close> = prepare [[
+  local query = prepare [[
     SELECT shout (name), moons FROM planet WHERE moons > 0 ORDER BY moons]]
   while check(query:step()) == sqlite.SQLITE_ROW do
     print(query:text(0), query:integer(1))
   end
+  check(query:finalize())
 end
 
 ---@param columns userdata

@@ -33,7 +33,7 @@ int inflateEnd (z_stream *strm);
 ]]
 
 local z = ffi.load "z.so.1"
-local Stream = ffi.metatype("z_stream", { __close = z.inflateEnd })
+local Stream = ffi.metatype("z_stream", { __gc = z.inflateEnd })
 
 ---@param status integer
 ---@return integer
@@ -56,7 +56,7 @@ end
 ---@param packed string
 ---@return string
 local function inflate(packed)
-  local stream <close> = Stream { next_in = packed, avail_in = #packed }
+  local stream = Stream { next_in = packed, avail_in = #packed }
   check(z.inflateInit_(stream, z.zlibVersion(), ffi.sizeof(stream)))
   local buffer, pieces = ffi.new "Bytef[4096]", {}
   repeat

@@ -27,6 +27,17 @@ lua_getiuservalue (lua_State *L, int index, int which)
   return type == LUA_TNIL ? LUA_TNONE : type;
 }
 
+/* Strings have an identity too.  */
+static inline const void *
+identity_of (lua_State *L, int index)
+{
+  const void *object = lua_topointer (L, index);
+  return object || lua_type (L, index) != LUA_TSTRING ? object
+                                                      : lua_tostring (L, index);
+}
+
+#define lua_topointer identity_of
+
 static inline int
 luaL_typeerror (lua_State *L, int argument, const char *wanted)
 {
