@@ -162,7 +162,7 @@ finalizers_at_close (void)
           "newer = ffi.gc(lib.counter_new(1), function(c) "
           "  note(lib.apply(math.abs, -lib.counter_next(c)) .. ' ') "
           "  lib.counter_free(c) end) "
-          "lib.add(1, 2)");
+          "lib.add(1, 2) ffi.typeof 'vec2'");
   lua_close (L);
   CHECK_STR (notes, "2 ffiplan has shut down: the Lua state is closing 2.0");
 }
