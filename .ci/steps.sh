@@ -74,13 +74,15 @@ configure_for() {
 # back ends.
 step_types() {
   local strict="-Wall -Wextra -Wconversion -Wstrict-prototypes -Werror"
-  local processor compiler
+  local processor compiler folder
   for processor in x86_64 aarch64 i686; do
     for compiler in "$processor-linux-gnu-gcc" \
       "clang --target=$processor-linux-gnu"; do
       configure_for types $processor -q --disable-static CC="$compiler"
-      make -s -C src WARN_CFLAGS="$strict"
-      [[ $processor != x86_64 ]] || make -s -C src/lua WARN_CFLAGS="$strict"
+      [[ $processor != x86_64 ]] || grep -qx "have_lua = yes" Makefile
+      for folder in src src/cdecl src/lua; do
+        make -s -C $folder WARN_CFLAGS="$strict"
+      done
     done
   done
 }
@@ -107,6 +109,8 @@ step_distcheck() {
 # Clones the last commit, so it does not see uncommitted changes.
 step_package() {
   configure_in package
+  grep -q "VERSION_STRING \"$(sed -n 's/^VERSION = //p' Makefile)\"" \
+    "$top/include/ffi_plan.h"
   make -s dist
   "$top/testsuite/package/check-install.sh" libffi-plan-*.tar.gz "$top"
 }

@@ -34,7 +34,8 @@
 #define MOST_POINTED_AT 16
 
 /* 64 KiB of trampolines: whole pages of any size, and few mappings.  The
-   first place holds code that they share.  */
+   first place holds code that they share, and the closures have one to spare
+   for the table's own use.  */
 #define TRAMPOLINE_BYTES 16
 #define TRAMPOLINE_COUNT 4095
 

@@ -180,7 +180,7 @@ main (void)
         emit ("#if %s\n.text", sets[i]->processor->condition);
         sets[i]->processor->write_trampolines ();
         emit ("reserve_closures ffiplan_first_closures, %d",
-              TRAMPOLINE_COUNT * CLOSURE_BYTES);
+              (TRAMPOLINE_COUNT + 1) * CLOSURE_BYTES);
         emit ("#endif");
       }
   return fflush (stdout) != 0 || ferror (stdout);
