@@ -1,10 +1,10 @@
 # shellcheck shell=bash disable=SC2154 # steps.sh sets top and work
-# The targets that have no back end.
+# The targets that have no back end, and the oldest C library.
 
 packages+=(gcc-i686-linux-gnu g++-i686-linux-gnu libffi-dev:i386
   gcc-arm-linux-gnueabihf g++-arm-linux-gnueabihf
   gcc-s390x-linux-gnu g++-s390x-linux-gnu)
-jobs+=("50 fallback" "40 i686" "60 armhf" "60 s390x")
+jobs+=("50 fallback" "40 i686" "60 armhf" "60 s390x" "15 old_glibc")
 
 step_fallback() {
   configure_in fallback --disable-native
@@ -70,4 +70,17 @@ step_armhf() {
 step_s390x() {
   configure_emulated s390x s390x-linux-gnu --disable-static
   run_emulated_fallback
+}
+
+# manylinux_2_28's headers lack the kernel's later names.
+step_old_glibc() {
+  local prefix=$work/glibc-2.28
+  local root=$prefix/x86_64-conda-linux-gnu/sysroot
+  [[ -f $prefix/include/ffi.h ]] || micromamba create -y -q -p "$prefix" \
+    -c conda-forge sysroot_linux-64=2.28 libffi=3.7.0
+  configure_in old_glibc --without-lua --disable-static \
+    CC="gcc --sysroot=$root -B$root/usr/lib64" \
+    FFI_CFLAGS="-I$prefix/include" FFI_LIBS="-L$prefix/lib -lffi"
+  make -s -C src WARN_CFLAGS="-Wall -Wextra -Werror"
+  make -s -C testsuite check RUNTESTFLAGS='closure.exp="bind.c growth.c"'
 }
