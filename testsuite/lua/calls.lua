@@ -339,3 +339,59 @@ case("a result as a Lua string", function()
   raises("it returns 'int', which is no string", ffi.stringresult, lib.add)
   raises("function or nil expected", ffi.stringresult, C.strdup, 1)
 end)
+
+case("a result that is declared a Lua string", function()
+  ffi.cdef [[
+    char *find (const char *, int) __asm__ ("strchr")
+      __attribute__ ((returns_string));
+    char *find_in (const void *, int, size_t) __asm__ ("memchr")
+      __attribute__ ((returns_string));
+    const char *as_text (void *) __asm__ ("echo_pointer")
+      __attribute__ ((returns_string));
+  ]]
+  for _ = 1, 2 do
+    equal(C.find("hello", 108), "llo")
+    equal(C.find_in("hello", 108, 2), nil)
+    equal(lib.as_text(ffi.new("char[3]", "ab")), "ab")
+    equal(lib.as_text(nil), nil)
+  end
+  raises("already", ffi.stringresult, C.find)
+end)
+
+case("a transparent union takes what its members do", function()
+  ffi.cdef [[
+    typedef union { int *number; const vec2 *point; const char *text; } any
+      __attribute__ ((transparent_union));
+    void *echo_any (any) __asm__ ("echo_pointer");
+  ]]
+  local number, point = ffi.new "int[1]", ffi.new "vec2"
+  for _ = 1, 3 do
+    assert(lib.echo_any(number) == number)
+    assert(lib.echo_any(point) == point)
+    assert(lib.echo_any(ffi.new("any", number)) == number)
+    assert(lib.echo_any { point = point } == point)
+    equal(ffi.string(lib.echo_any "text"), "text")
+    equal(lib.echo_any(nil), nil)
+    raises("bad argument #1 to 'echo_any' (cannot convert 'float [1]'",
+      lib.echo_any, ffi.new "float[1]")
+  end
+end)
+
+case("a type that Lua has no value for fails only when used", function()
+  ffi.cdef [[
+    typedef int lanes __attribute__ ((vector_size (16)));
+    struct with_lanes { lanes v; int n; };
+    int take_lanes (lanes) __asm__ ("add");
+    lanes give_lanes (void) __asm__ ("add");
+  ]]
+  local s = ffi.new("struct with_lanes", { n = 3 })
+  equal(ffi.new("struct with_lanes", s).n, 3)
+  raises("to a Lua value", function() return s.v end)
+  raises("to a Lua value", function() return ffi.new "lanes[1]"[0] end)
+  raises("cannot convert 'number'", function() s.v = 1 end)
+  raises("cannot convert 'table'", function() s.v = { 1, 2 } end)
+  raises("cannot convert 'number'", ffi.new, "lanes", 1)
+  raises("cannot pass", lib.take_lanes, ffi.new "lanes")
+  raises("cannot pass", lib.give_lanes)
+  raises("as a variadic argument", lib.sum_variadic, "", ffi.new "lanes")
+end)
