@@ -5,7 +5,7 @@ AM_CFLAGS = $(WARN_CFLAGS)
 AM_LDFLAGS = -no-install
 LDADD = ../src/libffi-plan.la $(FFI_LIBS)
 binding_LDADD = $(LDADD) -lm
-demo_LDADD = $(LDADD) -lm -ldl
+demo_LDADD = $(LDADD) -lm
 
 run-demo: demo$(EXEEXT)
 	./demo$(EXEEXT)
