@@ -128,27 +128,32 @@ case("names too long for Lua to intern", function()
 end)
 
 case("a method on a handle enters C once", function()
-  local early = lib.counter_new(10)
+  local handle = lib.counter_new(10)
   ffi.metatype("counter", {
     __index = { next = lib.counter_next }, __close = lib.counter_free,
   })
-  do
-    local handle <close> = early
-    local entered = {}
-    debug.sethook(function()
-      entered[#entered + 1] = debug.getinfo(2, "f").func
-    end, "c")
-    local value = handle:next()
-    debug.sethook()
-    equal(value, 11)
-    equal(#entered, 2)
-    equal(entered[1], lib.counter_next)
-  end
-  equal(lib.counters_alive(), 0)
+  local entered = {}
+  debug.sethook(function()
+    entered[#entered + 1] = debug.getinfo(2, "f").func
+  end, "c")
+  local value = handle:next()
+  debug.sethook()
+  lib.counter_free(handle)
+  equal(value, 11)
+  equal(#entered, 2)
+  equal(entered[1], lib.counter_next)
   equal(rawget(lib, "counter_next"), lib.counter_next)
   raises("already has a metatype", ffi.metatype, "counter", {})
   raises("not a struct or a union", ffi.metatype, "int", {})
 end)
+
+check.closing_case("a C function as __close", [[
+  local check, lib = ...
+  do
+    local handle <close> = lib.counter_new(0)
+  end
+  check.equal(lib.counters_alive(), 0)
+]], check, lib)
 
 case("a handle gains fields when its struct is defined", function()
   ffi.cdef "struct late;"
@@ -181,6 +186,20 @@ case("a C function as a finalizer", function()
   raises("cdata expected", ffi.gc, {}, print)
 end)
 
+local function pace_collector(pause, speed, log_step)
+  if _VERSION == "Lua 5.3" then
+    collectgarbage("setpause", pause)
+    collectgarbage("setstepmul", speed)
+  elseif _VERSION == "Lua 5.4" then
+    collectgarbage("incremental", pause, speed, log_step)
+  else
+    collectgarbage "incremental"
+    collectgarbage("param", "pause", pause)
+    collectgarbage("param", "stepmul", speed)
+    collectgarbage("param", "stepsize", 1 << log_step)
+  end
+end
+
 case("finalizers may use the module in the middle of anything", function()
   local round, stop = 0, false
   local function work(n)
@@ -195,13 +214,13 @@ case("finalizers may use the module in the middle of anything", function()
       return stop or round == 300 or chain()
     end })
   end
-  collectgarbage("incremental", 10, 1000, 1)
+  pace_collector(10, 1000, 1)
   chain()
   while round < 300 do
     round = round + 1
     work(round)
   end
-  collectgarbage("incremental", 200, 100, 13)
+  pace_collector(200, 200, 13)
   equal(stop, false)
 end)
 

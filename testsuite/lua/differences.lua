@@ -24,16 +24,11 @@ local function report(name, passed, detail)
   print((passed and "PASS: " or ("%s\nFAIL: "):format(detail)) .. name)
 end
 
--- Lua 5.3 may be built to honour __ipairs, as LuaJIT does.
-local has_ipairs
-  = ipairs(setmetatable({}, { __ipairs = function() return 1 end })) == 1
-
 local rows = 0
 for line in section:gmatch "\n(|[^\n]*`[^\n]*)" do
   local code, here, luajit = line:match "^| .- | `(.-)` | (.-) | (.-) |$"
-  local as_luajit = is_luajit or has_ipairs and code:find "__ipairs"
   local got, value = outcome(code)
-  report(code, here ~= luajit and got == (as_luajit and luajit or here),
+  report(code, here ~= luajit and got == (is_luajit and luajit or here),
     ("got %s (%s)"):format(got, tostring(value)))
   rows = rows + 1
 end

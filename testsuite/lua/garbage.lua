@@ -43,7 +43,7 @@ for name, body in pairs {
 end
 
 -- Lua's header for a userdata is at most this.
-local header = 32
+local header = _VERSION == "Lua 5.3" and 40 or 32
 
 for name, test in pairs {
   struct = { 16, function() lib.vec2_add(v, named) end },

@@ -6,9 +6,8 @@
 #include "call/signature.h"
 #include "convert/convert.h"
 
-/* A call leaves at most one value on the Lua stack for each fixed argument,
-   and a callback pushes one for each of its own.  With up to this many of
-   both, the room that Lua gives every C function is enough.  */
+/* A call leaves at most one value on the Lua stack for each fixed argument.
+   With up to this many, the room that Lua gives every C function is enough. */
 enum
 {
   MAX_UNCHECKED_ARGUMENTS = 6

@@ -192,14 +192,14 @@ next_integer_key (lua_State *L, int table, lua_Integer *key)
 }
 
 /* Fills the elements from DONE on, in time that grows with the table and not
-   with the array.  Returns how many it filled.  */
+   with the array.  Pops the key to go on from, and returns how many it filled.
+ */
 static size_t
 fill_sparse (struct source *source, const struct elements *array, size_t done)
 {
   lua_State *L = source->L;
   int value = source->top + 2;
   size_t found = 0;
-  lua_pushnil (L);
   for (lua_Integer key; next_integer_key (L, source->table, &key);
        lua_pop (L, 1))
     if (key >= source->next + (lua_Integer)done)
@@ -233,11 +233,16 @@ fill_elements_from_table (struct source *source, const struct elements *array)
         }
     }
   lua_Integer beyond = source->next + (lua_Integer)done;
-  if (done < array->length)
-    found += fill_sparse (source, array, done);
-  else if (is_given (value_at (source, beyond))
-           || (lua_Integer)lua_rawlen (source->L, source->table) > beyond)
+  bool is_full = found == array->length;
+  if (is_full && is_given (value_at (source, beyond)))
     reject_excess (source, array->type);
+  /* With every element given, only excess is left to find.  Lua traverses a
+     list in order, so the search need not pass the elements again.  */
+  if (is_full && found)
+    lua_pushinteger (source->L, beyond - 1);
+  else
+    lua_pushnil (source->L);
+  found += fill_sparse (source, array, done);
   return has_first && found == 1;
 }
 
