@@ -39,6 +39,12 @@ case("a tail reaches to the end of Lua's memory", function()
   has_length(ffi.new "union { struct { int n, d[1]; } s; int r[4]; }".s.d, 3)
 end)
 
+case("a flexible member takes no initializer that it cannot hold", function()
+  local T = ffi.typeof "struct { int n; char d[]; }"
+  raises("too many initializers", T, 1, { 65 })
+  raises("field 'd': cannot convert 'string'", T, 1, "text")
+end)
+
 case("a tail in C's memory has no bound", function()
   local memory = ffi.new("int[8]", 7)
   for _, length in ipairs { "", "0", "1", "2" } do

@@ -350,7 +350,8 @@ try_copy (lua_State *L, int index, const struct object *object)
       size_t length;
       const char *text = lua_tolstring (L, index, &length);
       memcpy (object->address, text, length < size ? length + 1 : size);
-      return true;
+      /* A flexible member has no room at all, which is no mere truncation.  */
+      return size || !length;
     }
   const struct cdata *cdata = cdata_test (L, index);
   if (!cdata || cdata->type->shape.kind != type->shape.kind)
