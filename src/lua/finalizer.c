@@ -22,8 +22,8 @@ enum
   CHARGE_BATCH = 32
 };
 
-void
-finalizer_pace (lua_State *L, struct state *state)
+static void
+pace (lua_State *L, struct state *state)
 {
   if (++state->finalizers_made % CHARGE_BATCH == 0
       && lua_gc (L, LUA_GCISRUNNING, 0) > 0)
@@ -120,12 +120,17 @@ swap_entry (lua_State *L, struct state *state)
     {
       lua_Integer index = lua_tointeger (L, -1);
       push_ref (L, state->tables[TABLE_HOLDERS]);
-      lua_rawgeti (L, -1, index);
-      lua_pushboolean (L, false);
-      lua_rawseti (L, -3, index);
-      state->holder_gaps++;
-      lua_pushvalue (L, 1);
-      lua_rawget (L, -2);
+      if (lua_rawgeti (L, -1, index) == LUA_TTABLE)
+        {
+          lua_pushvalue (L, 1);
+          lua_rawget (L, -2);
+        }
+      if (lua_isfunction (L, -1))
+        {
+          lua_pushboolean (L, false);
+          lua_rawseti (L, -4, index);
+          state->holder_gaps++;
+        }
     }
   lua_copy (L, -1, entry);
   lua_settop (L, entry);
@@ -155,10 +160,26 @@ finalizer_set (lua_State *L)
       swap_entry (L, state);
       lua_pop (L, 1);
       lua_setmetatable (L, 1);
-      finalizer_pace (L, state);
+      pace (L, state);
     }
   lua_settop (L, 1);
   return 1;
+}
+
+/* Lua skips a finalizer when its stack or memory runs out, which leaves an
+   entry for the next object at that address.  */
+void
+finalizer_adopt (lua_State *L, struct state *state)
+{
+  push_ref (L, state->tables[TABLE_FINALIZERS]);
+  const void *key = lua_touserdata (L, -2);
+  if (UNLIKELY (lua_rawgetp (L, -1, key) != LUA_TNIL))
+    {
+      lua_pushnil (L);
+      lua_rawsetp (L, -3, key);
+    }
+  lua_pop (L, 2);
+  pace (L, state);
 }
 
 /* Runs the finalizer of the value at index 1, if it still has one.  */

@@ -15,7 +15,8 @@ INTERNAL int finalizer_set (lua_State *L);
 INTERNAL void finalizer_add_events (lua_State *L, const struct ctype *type,
                                     bool is_finalizing);
 
-/* To be called for each new value that has a finalizer.  May collect.  */
-INTERNAL void finalizer_pace (lua_State *L, struct state *state);
+/* For a new value, on top of the stack, whose metatype has __gc.  May collect.
+ */
+INTERNAL void finalizer_adopt (lua_State *L, struct state *state);
 
 #endif

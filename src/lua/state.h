@@ -96,7 +96,8 @@ struct state
   struct gate *gate; /* NULL until the first callback */
   size_t failure_count;
   int inline_callbacks;
-  int caller_anchor; /* a registry reference */
+  lua_State *anchored; /* the last coroutine admitted to the lane */
+  int anchor;          /* a registry reference to it */
   unsigned finalizers_made;
   lua_Integer last_holder, holder_gaps; /* in TABLE_HOLDERS */
   lua_State *main_coroutine;

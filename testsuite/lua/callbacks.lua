@@ -261,13 +261,16 @@ case("a NULL result or onerror value leaves the registry sound", function()
 end)
 
 case("a coroutine that has called C can be collected", function()
-  local alive = setmetatable({}, { __mode = "k" })
+  local alive, is_finalized = setmetatable({}, { __mode = "k" }), false
   coroutine.wrap(function()
     alive[coroutine.running()] = true
+    local held = ffi.gc(ffi.new "int[1]", function() is_finalized = true end)
     lib.apply(double, 1)
-    coroutine.yield()
+    coroutine.yield(held)
   end)()
+  lib.add(1, 2)
   collectgarbage()
+  equal(is_finalized, true)
   equal(next(alive), nil)
 end)
 

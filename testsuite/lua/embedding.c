@@ -111,13 +111,14 @@ c_function_raises_an_error (void)
   static const char *const ways[]
       = { "assert(not pcall(escape))",
           "kept = coroutine.create(escape) assert(not coroutine.resume(kept))",
-          "assert(not pcall(coroutine.wrap(escape))) collectgarbage()",
+          "assert(not pcall(coroutine.wrap(escape))) collect()",
           "coroutine.wrap(function() pcall(escape) coroutine.yield() end)() "
-          "collectgarbage()" };
+          "collect()" };
   lua_State *L = new_state ();
   lua_register (L, "note_running", note_running);
   expose (L, "raise_in_lua", raise_in_lua);
   run (L, "ffi.errorhook(function() errors = errors + 1 end) errors = 0 "
+          "function collect() for _ = 1, 3 do collectgarbage() end end "
           "function escape() note_running() raise_in_lua(argument) end");
   before_raising = address_of (L, "ffi.cast('unary', function(n) "
                                   "  return assert(n > 0) and lib.add(n, n) "

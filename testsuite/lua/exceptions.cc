@@ -30,6 +30,9 @@ catching (lua_State *L)
 static void
 callback_runs_after_a_throw ()
 {
+#ifdef __arm__
+  skip ("Lua has no unwind tables here");
+#endif
   lua_State *L = new_state ();
   lua_register (L, "catching", catching);
   expose (L, "throwing", throwing);

@@ -52,10 +52,16 @@ invoke_finish (lua_State *L, struct state *state, int error)
 }
 
 void
-invoke_anchor (lua_State *caller, const struct state *state)
+invoke_admit (lua_State *caller, struct state *state)
 {
-  lua_pushthread (caller);
-  lua_rawseti (caller, LUA_REGISTRYINDEX, state->caller_anchor);
+  if (state->anchored != caller)
+    {
+      lua_pushthread (caller);
+      lua_rawseti (caller, LUA_REGISTRYINDEX, state->anchor);
+      state->anchored = caller;
+    }
+  state->lane.caller_mask = UINTPTR_MAX;
+  state->lane.caller_bits = state->lane.needs_fence ? 0 : (uintptr_t)caller;
 }
 
 /* The short way, for a state with no gate or a private one.  */
@@ -65,9 +71,8 @@ call_privately (lua_State *L, const struct call *call)
   struct state *state = call->state;
   struct lane *lane = &state->lane;
   int *thread_errno = &errno;
-  bool is_anchored = state->gate && L != state->main_coroutine;
-  if (is_anchored)
-    invoke_anchor (L, state);
+  if (state->gate)
+    invoke_admit (L, state);
   *thread_errno = state->saved_errno;
   lane->failure = 0;
   atomic_store_explicit (&lane->caller, L, memory_order_release);
@@ -75,13 +80,7 @@ call_privately (lua_State *L, const struct call *call)
                         call->arguments);
   int error = *thread_errno;
   lane_leave_c (lane);
-  bool succeeded = invoke_finish (L, state, error);
-  if (is_anchored)
-    {
-      lua_pushboolean (L, false);
-      lua_rawseti (L, LUA_REGISTRYINDEX, state->caller_anchor);
-    }
-  return succeeded;
+  return invoke_finish (L, state, error);
 }
 
 static int
@@ -89,7 +88,9 @@ call_without_turn (lua_State *L)
 {
   struct call *call = lua_touserdata (L, 1);
   int error = call->state->saved_errno;
-  gate_enter_c (call->state->gate, call->seat, L);
+  call->seat = gate_enter_c (call->state->gate, L);
+  if (!call->seat)
+    raise_error (L, "not enough memory");
   errno = error;
   ffi_call_plan_invoke (call->plan, FFI_FN (call->address), call->result,
                         call->arguments);
@@ -106,10 +107,14 @@ call_among_threads (lua_State *L, struct call *call)
   lua_pushlightuserdata (L, call);
   if (lua_pcall (L, 1, 1, 0) != LUA_OK)
     {
-      come_back (L, call->state, call->seat, errno);
+      if (call->seat)
+        come_back (L, call->state, call->seat, errno);
       return false;
     }
   lua_pop (L, !call->has_failed);
+  /* The lane is out of use, and need not keep a coroutine.  */
+  if (!call->seat->depth && L == call->state->main_coroutine)
+    invoke_admit (L, call->state);
   return !call->has_failed;
 }
 
@@ -128,10 +133,9 @@ invoke_carefully (lua_State *L, struct state *state, ffi_call_plan *plan,
     }
   else if (!gate_is_private_to (gate, current_thread ()))
     {
-      call.seat = gate_claim (gate);
-      if (!call.seat)
+      if (!gate->is_shared && !gate_claim (gate))
         return fail (L, "not enough memory");
-      if (!gate_is_private_to (gate, current_thread ()))
+      if (gate->is_shared)
         return call_among_threads (L, &call);
     }
   return call_privately (L, &call);

@@ -15,8 +15,10 @@ INTERNAL bool invoke_carefully (lua_State *L, struct state *state,
 /* Ends a call that took the short way, but failed or met another thread.  */
 INTERNAL bool invoke_finish (lua_State *L, struct state *state, int error);
 
-/* Keeps CALLER from being collected while the lane names it.  */
-INTERNAL void invoke_anchor (lua_State *caller, const struct state *state);
+/* In a state with callbacks, lets CALLER's calls take the short way.  It is
+   kept alive meanwhile, since a callback will look at it if one of them is
+   left by longjmp.  Needs a free slot, and allocates nothing.  */
+INTERNAL void invoke_admit (lua_State *caller, struct state *state);
 
 /* Whether the C call that CALLER is noted as making is still in progress.  One
    that leaves by longjmp or an exception leaves its note behind.  */

@@ -1,6 +1,7 @@
 /* Makes, shares and frees callbacks.  */
 
 #include "callback/callback.h"
+#include "call/invoke.h"
 #include "callback/gate.h"
 #include "convert/initialize.h"
 
@@ -56,8 +57,9 @@ claim (lua_State *L, struct state *state)
   state_check_open (L, state);
   if (!state->gate)
     {
-      state->caller_anchor = new_ref (L);
+      state->anchor = new_ref (L);
       state->gate = process_new_gate (state);
+      invoke_admit (L, state);
     }
   struct gate *gate = state->gate;
   struct seat *seat = !gate ? NULL

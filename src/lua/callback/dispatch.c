@@ -270,9 +270,9 @@ visit_privately (struct request *request)
   seat->depth++;
   if (UNLIKELY (!serve (request, state, &lane->failure, &error)))
     give_fallback (request->callback, request->result);
-  if (UNLIKELY (caller != state->main_coroutine) && caller
+  if (UNLIKELY (caller != state->anchored) && caller
       && lua_checkstack (caller, 1))
-    invoke_anchor (caller, state);
+    invoke_admit (caller, state);
   if (LIKELY (gate_is_private_to (gate, current_thread ())))
     {
       seat->depth--;

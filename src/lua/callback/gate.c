@@ -216,15 +216,21 @@ gate_claim (struct gate *gate)
   return seat;
 }
 
-void
-gate_enter_c (struct gate *gate, struct seat *seat, lua_State *caller)
+struct seat *
+gate_enter_c (struct gate *gate, lua_State *caller)
 {
   pthread_mutex_lock (&gate->mutex);
-  settle (gate, seat);
-  *failure_of (gate, seat) = 0;
-  seat->caller = caller;
-  release (gate, seat);
+  struct seat *seat = take_seat (gate);
+  if (seat)
+    {
+      make_owner (gate, seat);
+      settle (gate, seat);
+      *failure_of (gate, seat) = 0;
+      seat->caller = caller;
+      release (gate, seat);
+    }
   pthread_mutex_unlock (&gate->mutex);
+  return seat;
 }
 
 size_t *

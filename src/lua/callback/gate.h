@@ -45,7 +45,7 @@ struct gate
   struct seat *holder; /* who has the turn */
   struct seat *seats, *waiting;
   struct seat absent; /* holds the turn for whoever follows a dead owner */
-  bool is_shared;
+  atomic_bool is_shared;
   bool is_settled; /* the holder is known, and the lane's note is obsolete */
   bool is_handed_over;
   bool is_closed;
@@ -77,9 +77,8 @@ gate_is_private_to (const struct gate *gate, const void *thread)
    is a callback.  Returns its seat, or NULL if memory ran out.  */
 INTERNAL struct seat *gate_claim (struct gate *gate);
 
-/* Gives up the turn for a C call that CALLER makes.  */
-INTERNAL void gate_enter_c (struct gate *gate, struct seat *seat,
-                            lua_State *caller);
+/* The same, and gives up the turn for a C call that CALLER makes.  */
+INTERNAL struct seat *gate_enter_c (struct gate *gate, lua_State *caller);
 
 /* Gets the turn back.  Returns where the call's failure is noted, or NULL if
    the state has closed meanwhile.  */

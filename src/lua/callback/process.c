@@ -206,11 +206,8 @@ process_new_gate (struct state *state)
   if (!gate)
     return NULL;
   gate->state = state;
-  /* Any other coroutine needs an anchor, and a fence needs the long way.  */
   struct lane *lane = &state->lane;
   lane->needs_fence = !can_force_fence;
-  lane->caller_mask = UINTPTR_MAX;
-  lane->caller_bits = can_force_fence ? (uintptr_t)state->main_coroutine : 0;
   atomic_store (&lane->caller, NULL);
   atomic_store (&lane->thread, NULL);
   pthread_mutex_init (&gate->mutex, NULL);

@@ -55,7 +55,7 @@ construct (lua_State *L, struct ctype *type)
     {
       push_ref (L, metatable_ref (L, type, true));
       lua_setmetatable (L, -2);
-      finalizer_pace (L, type->state);
+      finalizer_adopt (L, type->state);
     }
   else
     cdata_seal (L, type);
