@@ -159,7 +159,7 @@ ffi_call_plan_type_alloc (size_t size, size_t alignment,
 FFI_PLAN_API void ffi_call_plan_type_free (ffi_type *type);
 
 /* The rest is not for direct use.  */
-#ifdef __GNUC__
+#if defined __GNUC__ || defined FFIPLAN_INLINE
 
 /* How every plan starts.  Programs inline this, so it is part of the ABI.  */
 struct __attribute__ ((__may_alias__)) ffiplan_head
@@ -210,8 +210,10 @@ ffi_call_plan_invoke (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
   ffi_arg mask = head->result_mask;
   ffi_arg form = head->result_form;
 
+#ifdef __GNUC__
   /* Hides RVALUE's object, or the stores not taken would draw warnings.  */
   __asm__("" : "+r"(rvalue));
+#endif
   if (__builtin_expect (!(form & (sizeof (float) | sizeof (double))), 1))
     {
       ffi_arg result = head->entry.integer (plan, fn, rvalue, avalue);

@@ -113,7 +113,6 @@ _\name:
 .endm
 
 .macro mark_function name
-	.def \name; .type 32; .endef
 .endm
 
 .macro mark_end name
