@@ -4,29 +4,26 @@
 
 /* The compiler must neither trust nor repair an alignment under test, so
    these see the raw addresses.  */
-void note_result_address (void);
-void *first_memory_argument (void);
+void note_result_address (void) __asm__("note_result_address");
+void *first_memory_argument (void) __asm__("first_memory_argument");
 
-#if defined __x86_64__ && NATIVE
-__asm__(".pushsection .text\n"
-        ".globl note_result_address, first_memory_argument\n"
-        "note_result_address: endbr64\n"
-        "  mov %rdi, result_address(%rip); mov %rdi, %rax; ret\n"
-        "first_memory_argument: endbr64\n"
-        "  lea 8(%rsp), %rax; ret\n"
-        ".popsection");
-#elif defined __aarch64__ && NATIVE
-__asm__(".pushsection .text\n"
-        ".globl note_result_address, first_memory_argument\n"
-        "note_result_address: hint 34\n"
-        "  adrp x9, result_address; str x8, [x9, :lo12:result_address]; ret\n"
-        "first_memory_argument: hint 34\n"
-        "  ret\n"
-        ".popsection");
+/* The first keeps the address in the place that its argument names.  */
+#if defined _WIN64 && NATIVE
+#define NOTE_RESULT_ADDRESS "mov %rcx, (%rdx); mov %rcx, %rax\n"
+#define FIRST_MEMORY_ARGUMENT "mov %rcx, %rax\n"
+#elif defined __x86_64__ && NATIVE
+#define NOTE_RESULT_ADDRESS "endbr64; mov %rdi, (%rsi); mov %rdi, %rax\n"
+#define FIRST_MEMORY_ARGUMENT "endbr64; lea 8(%rsp), %rax\n"
+#elif NATIVE
+#define NOTE_RESULT_ADDRESS "hint 34\n str x8, [x0]\n"
+#define FIRST_MEMORY_ARGUMENT "hint 34\n"
 #endif
 
 #if NATIVE
-__attribute__ ((visibility ("hidden"))) void *result_address;
+__asm__(".text\n .p2align 2\n"
+        ".globl note_result_address, first_memory_argument\n"
+        "note_result_address:\n" NOTE_RESULT_ADDRESS "ret\n"
+        "first_memory_argument:\n" FIRST_MEMORY_ARGUMENT "ret\n");
 
 static void
 raw_addresses (void)
@@ -41,12 +38,13 @@ raw_addresses (void)
             ARGS (value, value));
       CHECK (address != value && is_aligned (address, align));
 
-      result_address = NULL;
-      CALL (PLAN (type), note_result_address, NULL, NULL);
+      void *result_address = NULL;
+      void **place = &result_address;
+      CALL (PLAN (type, PTR), note_result_address, NULL, ARGS (&place));
       CHECK (result_address && is_aligned (result_address, align));
       result_address = NULL;
-      CALL (PLAN (type, LONG_DOUBLE, type), note_result_address, NULL,
-            ARGS (value, value));
+      CALL (PLAN (type, PTR, LONG_DOUBLE, type), note_result_address, NULL,
+            ARGS (&place, value, value));
       CHECK (result_address && is_aligned (result_address, align));
     }
 }

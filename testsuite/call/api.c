@@ -1,6 +1,8 @@
 /* The promises of the interface, whatever the signature.  */
 
 #include "signature.h"
+
+#ifdef __GLIBC__
 #include <malloc.h>
 
 /* Counts the process's allocations.  */
@@ -37,6 +39,7 @@ free (void *ptr)
   live -= ptr != NULL;
   __libc_free (ptr);
 }
+#endif
 
 static void
 null_arguments (void)
@@ -54,7 +57,7 @@ null_arguments (void)
 
 RECORD (big, long a[40];);
 static ffi_type *const big_type = PRESET (big, LONG);
-static ffi_type *const overlapping = PRESET (int32_t, INT, INT);
+static ffi_type *const overlapping = UNKNOWN_WORD (int32_t);
 static ffi_type *const split = STRUCT (INT, DOUBLE);
 
 /* One signature for each route through the library, ending with NULL.  */
@@ -108,16 +111,22 @@ invoking_has_no_side_effect (void)
       void **args = guarded (NULL, 9 * sizeof *args);
       for (int n = 0; n < 9; n++)
         args[n] = &value;
+#ifndef _WIN32
       size_t page = (size_t)getpagesize ();
       CHECK (mprotect ((char *)(args + 9) - page, page, PROT_READ) == 0);
+#endif
       size_t size = ffi_call_plan_size (plan);
       void *before = guarded (plan, size);
 
+#ifdef __GLIBC__
       size_t allocated = allocations;
+#endif
       errno = ERANGE;
       CALL (plan, fn, i % 2 ? &result : NULL, args);
       CHECK_EQ (errno, EDOM);
+#ifdef __GLIBC__
       CHECK_EQ (allocations, allocated);
+#endif
       CHECK (memcmp (before, plan, size) == 0);
     }
 }
@@ -145,6 +154,12 @@ describe_truncates_as_snprintf_does (void)
     }
 }
 
+#ifdef _WIN64
+#define IN_REGISTERS 4
+#else
+#define IN_REGISTERS 6
+#endif
+
 static void
 all_gp64_is_one_thunk (void)
 {
@@ -156,7 +171,9 @@ all_gp64_is_one_thunk (void)
         ffi_cif cif;
         CHECK_EQ (ffi_call_plan_get_kind (
                       checked_plan (&cif, results[i], count, types)),
-                  NATIVE ? FFI_CALL_PLAN_THUNK : FFI_CALL_PLAN_FALLBACK);
+                  !NATIVE                 ? FFI_CALL_PLAN_FALLBACK
+                  : count <= IN_REGISTERS ? FFI_CALL_PLAN_THUNK
+                                          : FFI_CALL_PLAN_MOVES);
       }
 }
 
@@ -171,6 +188,9 @@ mixed_banks_and_stack_are_moves (void)
 static void
 one_small_allocation (void)
 {
+#ifndef __GLIBC__
+  skip ("allocations are counted only with glibc");
+#else
   ffi_type *scalars[] = { PTR, INT, U8, S16, FLOAT, DOUBLE, LONG_DOUBLE };
   const size_t kinds = COUNT_OF (scalars);
   for (size_t mix = 0; mix < kinds * kinds * (kinds + 1); mix++)
@@ -193,6 +213,7 @@ one_small_allocation (void)
         ffi_call_plan_free (plan);
         CHECK_EQ (live, lived);
       }
+#endif
 }
 
 /* A binding may plan a cif and still give it to ffi_call.  */
@@ -206,7 +227,7 @@ planning_leaves_the_cif (void)
   memcpy (&before, &cif, sizeof cif);
   ffi_call_plan_free (ffi_call_plan_alloc (&cif));
   CHECK (memcmp (&before, &cif, sizeof cif) == 0);
-  long result;
+  ffi_sarg result;
   ffi_call (&cif, FFI_FN (labs), &result, ARGS (&(long){ -3 }));
   CHECK_EQ (result, 3);
 }

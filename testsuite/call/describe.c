@@ -13,11 +13,12 @@ text (const ffi_call_plan *plan)
 static void
 fallback (void)
 {
-  CHECK_STR (text (PLAN (VOID, PRESET (int32_t, INT, INT))),
+  CHECK_STR (text (PLAN (VOID, UNKNOWN_WORD (int32_t))),
              "FALLBACK ffi_call\n");
 }
 
-#if NATIVE
+/* win64.c has the listings for Windows.  */
+#if NATIVE && !defined _WIN32
 #ifdef __x86_64__
 #define R0 "rdi"
 #define R1 "rsi"
@@ -71,7 +72,7 @@ struct_tails (void)
 }
 #endif
 
-#if NATIVE && defined __x86_64__
+#if NATIVE && defined __x86_64__ && !defined _WIN32
 static void
 both_banks_and_the_stack (void)
 {
@@ -102,7 +103,7 @@ results (void)
              "RESULT rvalue -> rdi\n"
              "GP64   avalue[0] -> rsi\n");
 }
-#elif NATIVE
+#elif NATIVE && defined __aarch64__
 static void
 both_banks_and_the_stack (void)
 {
@@ -113,10 +114,11 @@ both_banks_and_the_stack (void)
              "COPY   avalue[3] -> stack+0, 24 bytes\n"
              "REF    stack+0 -> x2\n"
              "GP64   x0 -> rvalue\n");
-  CHECK_STR (text (PLAN (FLOAT, FLOAT, LONG_DOUBLE)),
-             "FP32   avalue[0] -> v0\n"
-             "FP128  avalue[1] -> v1\n"
-             "FP32   v0 -> rvalue\n");
+  CHECK_STR (
+      text (UNPREPARED_PLAN (FLOAT, FLOAT, VECTOR (16, DOUBLE, DOUBLE))),
+      "FP32   avalue[0] -> v0\n"
+      "FP128  avalue[1] -> v1\n"
+      "FP32   v0 -> rvalue\n");
 }
 
 static void
@@ -138,7 +140,7 @@ int
 main (void)
 {
   RUN (fallback);
-#if NATIVE
+#if NATIVE && !defined _WIN32
   RUN (nothing_to_move);
   RUN (integers);
   RUN (struct_tails);

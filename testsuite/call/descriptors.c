@@ -60,11 +60,20 @@ take_union (small_union value, int after)
   return value.a - after;
 }
 
+static void
+skip_if_size_is_enough (void)
+{
+#ifdef _WIN64
+  skip ("Microsoft x64 goes by a struct's size alone");
+#endif
+}
+
 /* ctypes lists the members of a union, or bit-fields' whole types, in a row.
  */
 static void
 overflowing_elements_fall_back (void)
 {
+  skip_if_size_is_enough ();
   ffi_type *type = PRESET (small_union, INT, S16);
   ffi_call_plan *plan = PLAN (INT, type, INT);
   CHECK (falls_back (plan));
@@ -81,6 +90,7 @@ overflowing_elements_fall_back (void)
 static void
 unknown_layouts_fall_back (void)
 {
+  skip_if_size_is_enough ();
   ffi_type *unknown = &(ffi_type){ 8, 8, 99, NULL };
   ffi_type *types[] = { unknown, PRESET (int64_t, unknown), BARE (int64_t) };
   for (size_t i = 0; i < COUNT_OF (types); i++)
@@ -108,8 +118,8 @@ fallback_leaves_avalue (void)
   large value = { .z = 2 };
   void *args[] = { first, &value };
   ffi_call_plan *plan
-      = PLAN (LONG, PRESET (small_union, INT, S16), PRESET (large, LONG));
-  long result;
+      = PLAN (LONG, UNKNOWN_WORD (small_union), PRESET (large, LONG));
+  ffi_sarg result;
   CHECK (falls_back (plan));
   CALL (plan, take_large, &result, args);
   CHECK (result == 3 && args[0] == first && args[1] == &value);
@@ -118,7 +128,7 @@ fallback_leaves_avalue (void)
 static void
 other_abis_fall_back (void)
 {
-#ifdef __aarch64__
+#if defined __aarch64__ && !defined __APPLE__
   CHECK (falls_back (plan_for (FFI_WIN64, TYPES (PTR, PTR))));
 #else
   skip ("libffi has no ABI here that plans lack");

@@ -161,8 +161,13 @@ others_fill_their_size (void)
 static void
 long_double_leaves_its_padding (void)
 {
+#ifdef _WIN64
+  size_t written = sizeof (long double); /* by the callee itself */
+#else
+  size_t written = X87 ? 10 : sizeof (long double);
+#endif
   expect_result (LONG_DOUBLE, FFI_FN (give_f80), &value_f80,
-                 sizeof (long double), X87 ? 10 : sizeof (long double), X87);
+                 sizeof (long double), written, X87);
 }
 
 static void
@@ -222,7 +227,7 @@ rvalue_may_alias_an_argument (void)
       CHECK (both[at].out == -7);                                             \
     }
   ALIAS (subtract_int, int, ffi_sarg, INT)
-  ALIAS (subtract_long, long, long, LONG)
+  ALIAS (subtract_long, long, ffi_sarg, LONG)
   ALIAS (subtract_float, float, float, FLOAT)
   ALIAS (subtract_double, double, double, DOUBLE)
   ALIAS (subtract_long_double, long double, long double, LONG_DOUBLE)

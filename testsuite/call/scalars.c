@@ -92,6 +92,11 @@ integers_are_extended (void)
        kind++)
     for (unsigned count = 1; count <= PLACES; count++)
       {
+#if defined __APPLE__ && defined __aarch64__
+        /* Apple's stack arguments take only their own size.  */
+        if (count > 8)
+          break;
+#endif
         pass_integers (FFI_FN (take_s64), count, 0, kind, kind);
         for (unsigned at = 0; at < count; at++)
           pass_integers (FFI_FN (take_s64), count, at, kind,
@@ -107,7 +112,7 @@ type_int_is_an_int (void)
   ffi_type *t = &type;
   void *v = guarded_integer (-7, sizeof (int));
   /* ffi_prep_cif aborts on it as an argument.  */
-  CALL (UNPREPARED_PLAN (VOID, t, t, t, t, t, t, t, t, t, t, t, t), take_s64,
+  CALL (UNPREPARED_PLAN (VOID, t, t, t, t, t, t, t, t, t, t, t, t), take_s32,
         NULL, ARGS (v, v, v, v, v, v, v, v, v, v, v, v));
   for (unsigned i = 0; i < PLACES; i++)
     CHECK_EQ (integers[i], -7);

@@ -18,7 +18,8 @@ format_pairs (int prepare_as_variadic)
       char format[128] = "";
       int ints[MOST];
       double reals[MOST];
-      ffi_type *types[FIXED + 2 * MOST] = { PTR, &ffi_type_ulong, PTR };
+      ffi_type *types[FIXED + 2 * MOST]
+          = { PTR, sizeof (size_t) == 8 ? U64 : U32, PTR };
       void *args[FIXED + 2 * MOST]
           = { &(char *){ text }, &(size_t){ sizeof text },
               &(char *){ format } };
@@ -62,14 +63,17 @@ prepared_as_variadic (void)
 static void
 prepared_as_fixed (void)
 {
+#if !(defined __x86_64__ || defined __i386__ || defined __s390__              \
+      || (defined __aarch64__ && !defined __APPLE__))
+  skip ("this ABI passes variadic arguments unlike fixed ones");
+#endif
   format_pairs (0);
 }
 
-#if defined __x86_64__ && NATIVE
-long vector_count (void);
-__asm__(".pushsection .text\n"
-        "vector_count: endbr64; movzbl %al, %eax; ret\n"
-        ".popsection");
+#if defined __x86_64__ && !defined _WIN32 && NATIVE
+long vector_count (void) __asm__("vector_count");
+__asm__(".text\n"
+        "vector_count: endbr64; movzbl %al, %eax; ret");
 
 static long
 al_for (unsigned count, ffi_type **types)
@@ -111,7 +115,7 @@ al_counts_vector_registers (void)
 static void
 al_counts_vector_registers (void)
 {
-  skip ("only for the x86-64 back end");
+  skip ("only for the System V back end");
 }
 #endif
 

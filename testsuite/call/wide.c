@@ -37,7 +37,7 @@ int128_in_registers (void)
 
 /* The words as the ABI places them, since clang 14 would split the integer
    between the last register and the stack.  */
-#ifdef __x86_64__
+#if defined __x86_64__ && !defined _WIN32
 static void
 take_spilled (long a, long b, long c, long d, long e, long after, long low,
               long high, long last, long gap, long low2, long high2)

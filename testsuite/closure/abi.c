@@ -38,8 +38,8 @@ narrow_results_are_extended (void)
   skip_if_fallback ();
 #define NARROW(c_type, type, value)                                           \
   {                                                                           \
-    long (*fn) (void) = CLOSURE (long (void), PLAN (type), write_own_width,   \
-                                 &(c_type){ value });                         \
+    ffi_sarg (*fn) (void) = CLOSURE (ffi_sarg (void), PLAN (type),            \
+                                     write_own_width, &(c_type){ value });    \
     spoil_stack ();                                                           \
     CHECK_EQ (fn (), value);                                                  \
   }
@@ -218,8 +218,7 @@ other_abis_use_libffi (void)
 static void
 unknown_layout_uses_libffi (void)
 {
-  ffi_call_plan *plan
-      = PLAN (LONG, LONG, PRESET (int, INT, S16), DOUBLE, LONG);
+  ffi_call_plan *plan = PLAN (LONG, LONG, UNKNOWN_WORD (int), DOUBLE, LONG);
   CHECK (falls_back (plan));
   CHECK_EQ (CLOSURE (long (long, int, double, long), plan, join_digits,
                      NULL) (1, 9, 2, 3),

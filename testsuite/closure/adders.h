@@ -25,7 +25,7 @@ static inline void
 add_user_data (ffi_cif *cif, void *rvalue, void **avalue, void *user_data)
 {
   (void)cif;
-  *(long *)rvalue = *(long *)avalue[0] + (long)user_data;
+  *(long *)rvalue = *(long *)avalue[0] + (long)(intptr_t)user_data;
 }
 
 /* Its closure is NULL if there is none to be had.  */
@@ -34,7 +34,7 @@ try_adder (ffi_call_plan *plan, long number)
 {
   void *code = NULL;
   ffi_call_plan_closure *closure = ffi_call_plan_closure_alloc (
-      plan, add_user_data, (void *)number, &code);
+      plan, add_user_data, (void *)(intptr_t)number, &code);
   return (struct adder){ closure, (long (*) (long))code };
 }
 
@@ -84,14 +84,12 @@ static int use_fallback;
   (use_fallback = 0, RUN (function), use_fallback = 1,                        \
    check_run (#function ", fallback plan", function))
 
-/* Overlapping elements leave the layout unknown.  */
+static ffi_type *const unknown_long = UNKNOWN_WORD (long);
+
 static inline ffi_type *
 argument_type (void)
 {
-  static ffi_type *elements[] = { LONG, S8, NULL };
-  static ffi_type unknown
-      = { sizeof (long), _Alignof(long), FFI_TYPE_STRUCT, elements };
-  return use_fallback ? &unknown : LONG;
+  return use_fallback ? unknown_long : LONG;
 }
 
 static inline ffi_call_plan *

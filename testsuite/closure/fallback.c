@@ -2,8 +2,7 @@
 
 #include "round-trip.h"
 
-/* Overlapping elements leave the layout unknown.  */
-#define UNKNOWN PRESET (long, LONG, S8)
+#define UNKNOWN UNKNOWN_WORD (long)
 
 static void
 store_own_width (ffi_cif *cif, void *rvalue, void **avalue, void *user_data)

@@ -117,7 +117,9 @@ handler_frees_its_own_closure (void)
   }
   FIRE (long, LONG, , 42)
   FIRE (double, DOUBLE, , 0.5)
+#ifndef _WIN32 /* MSVC's libffi has no such type */
   FIRE (long double, LONG_DOUBLE, , 0.25L)
+#endif
   FIRE (mixed, STRUCT (DOUBLE, LONG), .b, 42)
   FIRE (three_floats, STRUCT (FLOAT, FLOAT, FLOAT), .a[2], 42)
   FIRE (big, STRUCT (LONG, LONG, LONG, LONG, LONG), .a[4], 42)

@@ -31,10 +31,11 @@ allocate_call_and_free (void *base)
   for (int round = 0; round < 20; round++)
     {
       for (long i = 0; i < HELD; i++)
-        held[i] = new_adder (plan, (long)base + i);
+        held[i] = new_adder (plan, (long)(intptr_t)base + i);
       for (long i = 0; i < HELD; i++)
         {
-          CHECK_EQ (held[i].add (shared.add (0)), (long)base + i + 1);
+          CHECK_EQ (held[i].add (shared.add (0)),
+                    (long)(intptr_t)base + i + 1);
           ffi_call_plan_closure_free (
               atomic_exchange (&handed_over, held[i].closure));
         }
@@ -52,6 +53,7 @@ many_threads (void)
     CHECK_EQ (pthread_join (threads[i], NULL), 0);
 }
 
+#ifndef _WIN32
 /* Spends most of its time with the pool locked.  */
 static void *
 churn (void *unused)
@@ -84,6 +86,7 @@ calling_takes_no_lock (void)
   interrupt_often (call_when_interrupted);
   churn (NULL);
 }
+#endif
 
 static void
 add_a_hundred_more (ffi_cif *cif, void *rvalue, void **avalue, void *user_data)
@@ -98,7 +101,7 @@ rebind_until_done (void)
     CHECK_EQ (
         ffi_call_plan_closure_bind (shared.closure, plan,
                                     i & 1 ? add_user_data : add_a_hundred_more,
-                                    (void *)(i & 2 ? 1L : 2L)),
+                                    i & 2 ? (void *)1 : (void *)2),
         0);
 }
 
@@ -129,12 +132,14 @@ static void
 calls_race_with_binds_to_the_same_plan (void)
 {
   shared = new_adder (plan = adder_plan (), 1);
+  done = false;
   pthread_t thread;
   start (&thread, call_often, NULL);
   rebind_until_done ();
   CHECK_EQ (pthread_join (thread, NULL), 0);
 }
 
+#ifndef _WIN32
 static void
 signals_interrupt_binds_to_the_same_plan (void)
 {
@@ -142,6 +147,7 @@ signals_interrupt_binds_to_the_same_plan (void)
   interrupt_often (call_amid_rebinding);
   rebind_until_done ();
 }
+#endif
 
 static atomic_bool has_arrived;
 
@@ -167,6 +173,7 @@ call_in_progress_keeps_its_binding (void)
   CHECK_EQ (ffi_call_plan_closure_bind (shared.closure, adder_plan (),
                                         add_when_done, (void *)5),
             0);
+  done = has_arrived = false;
   pthread_t thread;
   start (&thread, call_once, NULL);
   while (!has_arrived)
@@ -179,6 +186,7 @@ call_in_progress_keeps_its_binding (void)
   CHECK_EQ (pthread_join (thread, NULL), 0);
 }
 
+#ifndef _WIN32
 static void
 allocate_in_child (void)
 {
@@ -243,6 +251,7 @@ cancellation_leaves_the_pool_unlocked (void)
   CHECK (result == PTHREAD_CANCELED);
   new_adders (plan, MANY);
 }
+#endif
 
 int
 main (void)
@@ -250,12 +259,15 @@ main (void)
   plan = PLAN (LONG, LONG);
   shared = new_adder (plan, 1);
   RUN (many_threads);
-  RUN (calling_takes_no_lock);
   RUN_EACH_KIND (calls_race_with_binds_to_the_same_plan);
-  RUN_EACH_KIND (signals_interrupt_binds_to_the_same_plan);
   RUN_EACH_KIND (call_in_progress_keeps_its_binding);
+#ifndef _WIN32
+  use_fallback = 0;
+  RUN (calling_takes_no_lock);
+  RUN_EACH_KIND (signals_interrupt_binds_to_the_same_plan);
   RUN_EACH_KIND (fork_while_another_thread_allocates);
   RUN (child_never_changes_its_parent);
   RUN (cancellation_leaves_the_pool_unlocked);
+#endif
   return check_status ();
 }

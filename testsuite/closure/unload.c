@@ -56,6 +56,8 @@ dlclose_strands_nothing (void)
 {
 #ifndef __GLIBC__
   skip ("only glibc's dlclose is known to unload");
+#elif defined __arm__
+  skip ("a backtrace cannot cross the loader here");
 #endif
   /* The first rounds load the unwinder, and grow the heaps.  */
   for (int i = 0; i < 3; i++)

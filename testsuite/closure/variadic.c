@@ -129,7 +129,7 @@ va_arg_takes_structs (void)
 {
   big (*sum) (int, ...) = variadic_closure (
       PLAN (STRUCT (S64, S64, S64, S64, S64), INT), collect, NULL);
-#define GROUP(n) (mixed){ n, 10 * (n) }, (big){ { [4] = 100 * (n) } }, -(n)
+#define GROUP(n) (mixed){ n, 10L * (n) }, (big){ { [4] = 100LL * (n) } }, -(n)
   big sums = sum (5, GROUP (1), GROUP (2), GROUP (3), GROUP (4), GROUP (5));
   CHECK (memcmp (&sums, &(big){ { 15, 150, 1500, -15 } }, sizeof sums) == 0);
 }

@@ -158,18 +158,23 @@ describe (const struct signature *signature)
   ffi_type **types = allocate (signature->count, sizeof (ffi_type *));
   for (unsigned i = 0; i < signature->count; i++)
     types[i] = descriptor (signature->args[i]);
-  return (ffi_cif){ .abi = choose_abi (signature),
-                    .nargs = signature->count,
-                    .arg_types = types,
-                    .rtype = descriptor (signature->result) };
+  ffi_cif cif = { .abi = choose_abi (signature),
+                  .nargs = signature->count,
+                  .arg_types = types,
+                  .rtype = descriptor (signature->result) };
+#if APPLE_ARM64
+  if (signature->fixed < signature->count)
+    cif.aarch64_nfixedargs = signature->fixed;
+#endif
+  return cif;
 }
 
-/* cffi prepares variadic calls with ffi_prep_cif.  */
+/* cffi prepares variadic calls with ffi_prep_cif, where that works.  */
 static bool
 is_declared_variadic (const struct signature *signature)
 {
   return signature->fixed < signature->count
-         && (!NATIVE || signature->count % 3);
+         && (!NATIVE || APPLE_ARM64 || signature->count % 3);
 }
 
 void

@@ -22,9 +22,25 @@ namespace eval differential {
     variable folder [file dirname [file normalize [info script]]]
     variable program
 
+    variable is_apple_on_linux [string match *apple-on-linux.h* $::CPPFLAGS]
+    if {$is_apple_on_linux || [plan_system] eq "apple"} {
+	set oracles {{clang -O2} {clang -O0}}
+    }
+    # The model lays bit-fields out as System V does.
+    if {[plan_system] eq "windows"} {
+	lappend flags -mno-ms-bitfields
+    }
+
     proc compiler {name} {
+	if {$::differential::is_apple_on_linux && $name eq "clang"} {
+	    return [list $::differential::folder/apple-oracle.sh]
+	}
 	if {![plan_cross]} {
 	    return $name
+	}
+	if {$name eq "clang" && [plan_system] eq "windows"} {
+	    set libgcc [exec {*}$::CC -print-libgcc-file-name]
+	    return [list clang --target=$::host_alias -L[file dirname $libgcc]]
 	}
 	if {$name eq "clang"} {
 	    return [list clang --target=$::host_alias]
@@ -78,7 +94,11 @@ namespace eval differential {
 	if {[plan_native]} {
 	    lappend sources probe-$::BACKEND.S
 	}
-	set options [dict merge {-libs "-rdynamic -ldl"} $args]
+	if {$::differential::is_apple_on_linux} {
+	    lappend sources apple-on-linux.c
+	}
+	set libs [expr {[plan_system] eq "linux" ? "-ldl" : ""}]
+	set options [dict merge [list -libs $libs] $args]
 	if {[dict exists $options -plain]} {
 	    dict unset options -plain
 	    dict append options -flags " -DPLAIN_LIBFFI=1"
@@ -99,7 +119,7 @@ namespace eval differential {
 	}
 
 	# Batches differ in cost, so start more than there are cores.
-	set window [expr {2 * [exec nproc]}]
+	set window [expr {2 * [exec getconf _NPROCESSORS_ONLN]}]
 	set size [expr {min ($largest_batch,
 			     ($count - 1) / [llength $oracles] + 1)}]
 	set started {}

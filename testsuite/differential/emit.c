@@ -98,8 +98,8 @@ emit_callee (FILE *out, const struct signature *signature, size_t index)
     }
   if (signature->result != &void_type)
     fprintf (out, " return *(%s *)", result);
-  fputs (" received (0", out);
-  print_args (out, signature, 0, signature->count, ", &a%2$u%1$.0s", "");
+  fputs (" RECEIVED (", out);
+  print_args (out, signature, 0, signature->count, "%.0s&a%u,", "");
   fputs ("); }\n", out);
 }
 
@@ -113,9 +113,11 @@ emit_caller (FILE *out, const struct signature *signature, size_t index)
   fprintf (out, "((%s (ABI *) (", result);
   unsigned named
       = print_args (out, signature, 0, signature->fixed, "%s", ", ");
-  /* On the back ends' targets the dots move nothing, but they make the
-     compiler tell its count of vector registers.  */
-  if (named && ((NATIVE && !ms_abi) || signature->fixed < signature->count))
+  /* In System V and AAPCS64 the dots move nothing, but they make the compiler
+     tell its count of vector registers.  */
+  if (named
+      && ((NATIVE && !ms_abi && !APPLE_ARM64)
+          || signature->fixed < signature->count))
     fputs (", ...", out);
   fputs ("))f) (", out);
   print_args (out, signature, 0, signature->count, "*(%s *)a[%u]", ", ");
@@ -129,10 +131,10 @@ emit_reader (FILE *out, const struct signature *signature, size_t index)
   fprintf (out, "static void v%zu (void **a) {", index);
   fprintf (out, " va_list *v = a[%u];", signature->fixed);
   print_va_args (out, signature, "*v");
-  fputs (" received (0", out);
-  print_args (out, signature, 0, signature->fixed, ", (%s *)a[%u]", "");
-  print_args (out, signature, signature->fixed, signature->count,
-              ", &a%2$u%1$.0s", "");
+  fputs (" RECEIVED (", out);
+  print_args (out, signature, 0, signature->fixed, "(%s *)a[%u],", "");
+  print_args (out, signature, signature->fixed, signature->count, "%.0s&a%u,",
+              "");
   fputs ("); }\n", out);
 }
 
@@ -145,7 +147,8 @@ emit_batch (FILE *out, const struct signature *signatures, size_t count)
                   "#define VA(name) va_##name\n",
          out);
   fputs ("#include <stdarg.h>\n"
-         "void *received (int, ...);\n"
+         "void *(*received) (void **);\n"
+         "#define RECEIVED(...) received ((void *[]){ __VA_ARGS__ 0 })\n"
          "typedef struct {} empty;\n",
          out);
   for (size_t i = FIRST_VECTOR; i < SCALARS; i++)

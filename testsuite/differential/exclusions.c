@@ -88,6 +88,11 @@ clang_differs (struct use use)
      in a register rather than on the stack.  */
   if (is_tiny_vector (type))
     return use.is_result || type->traits & HAS_LONE_REAL;
+  /* For Apple, its callers and its va_arg align an aggregate of 16-byte
+     vectors differently.  */
+  if (APPLE_ARM64 && use.is_variadic && is_aggregate (type)
+      && type->align >= 16 && !(type->traits & HAS_INTEGER))
+    return true;
   /* On the stack it aligns an aggregate of 16-byte floats or vectors to 16
      even if they are packed.  */
   return !use.is_result && type->traits & HAS_PACKED && type->align < 16
@@ -141,6 +146,11 @@ is_excluded (const struct signature *signature, bool for_clang)
       const struct type *type = signature->args[i];
       use = (struct use){ type, false, i >= signature->fixed, registers };
       if (is_left_out (use, for_clang))
+        return true;
+      /* For Apple, clang 14 widens a narrow fixed argument on the stack of a
+         variadic call, though its callee does not expect that.  */
+      if (APPLE_ARM64 && signature->fixed < signature->count
+          && is_integer (type) && type->size < 4 && i >= 4)
         return true;
       if (type->size <= 16 && type->traits & HAS_INTEGER)
         registers += (type->size + 7) / 8;

@@ -22,12 +22,26 @@ enum
 #define PLAIN_LIBFFI 0
 #endif
 
+#if defined FFIPLAN_APPLE_ARM64 || (defined __APPLE__ && defined __aarch64__)
+#define APPLE_ARM64 1
+#else
+#define APPLE_ARM64 0
+#endif
+
+/* The library's own convention, and its handlers'.  */
+#ifdef _WIN64
+#define HOST_IS_MS true
+#else
+#define HOST_IS_MS false
+#endif
+
 /* The convention of the batch's functions: Microsoft x64, or the default.  */
 extern bool ms_abi;
 
-/* Type codes that an older <ffi.h> lacks.  */
+/* Type codes that an older <ffi.h>, or MSVC's, lacks.  */
 enum
 {
+  CODE_LONG_DOUBLE = sizeof (long double) > 8 ? 4 : FFI_TYPE_DOUBLE,
   CODE_UINT128 = 16,
   CODE_SINT128 = 17,
   CODE_VECTOR = 18

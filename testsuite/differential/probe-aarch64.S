@@ -3,8 +3,13 @@
 #include "probe.h"
 
 .macro locate state
+#ifdef __APPLE__
+	adrp	x9, \state@PAGE
+	add	x9, x9, \state@PAGEOFF
+#else
 	adrp	x9, \state
 	add	x9, x9, :lo12:\state
+#endif
 .endm
 
 /* Stores the preserved registers in one array and loads them from another.  */
@@ -27,7 +32,6 @@
 
 .macro probe state
 	.globl	\state\()_entry
-	.type	\state\()_entry, %function
 \state\()_entry:
 	hint	34		/* bti c */
 	locate	\state
@@ -55,11 +59,13 @@
 .endr
 	spoil_vectors
 	ret
-	.size	\state\()_entry, . - \state\()_entry
 .endm
 
 	.text
-	probe	outer
-	probe	inner
+	.p2align 2
+	probe	C_NAME (outer)
+	probe	C_NAME (inner)
 
+#ifdef __ELF__
 	.section .note.GNU-stack, "", %progbits
+#endif

@@ -67,7 +67,6 @@
 
 .macro probe name, state, ms
 	.globl	\name
-	.type	\name, @function
 \name:
 	endbr64
 	lea	\state(%rip), %r11
@@ -104,13 +103,14 @@
 	spoil	rcx, r8, r9, r10, r11
 	spoil_vectors 2, 3, 4, 5
 	ret
-	.size	\name, . - \name
 .endm
 
 	.text
-	probe	outer_entry, outer, 0
-	probe	inner_entry, inner, 0
-	probe	outer_ms_entry, outer, 1
-	probe	inner_ms_entry, inner, 1
+	probe	C_NAME (outer_entry), C_NAME (outer), 0
+	probe	C_NAME (inner_entry), C_NAME (inner), 0
+	probe	C_NAME (outer_ms_entry), C_NAME (outer), 1
+	probe	C_NAME (inner_ms_entry), C_NAME (inner), 1
 
+#ifdef __ELF__
 	.section .note.GNU-stack, "", @progbits
+#endif

@@ -31,6 +31,12 @@
 #define PROBE_KEPT (PROBE_LENT + 8 * PROBE_PRESERVED)
 #define PROBE_SAVED (PROBE_KEPT + 8 * PROBE_PRESERVED)
 
+#ifdef __APPLE__
+#define C_NAME(name) _##name
+#else
+#define C_NAME(name) name
+#endif
+
 #ifndef __ASSEMBLER__
 #include <stddef.h>
 #include <stdint.h>

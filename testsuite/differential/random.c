@@ -2,28 +2,35 @@
 
 #include "model.h"
 
-static unsigned short state[3];
+static uint64_t state;
+
+/* The generator of POSIX's jrand48, which Windows lacks.  */
+static uint32_t
+next_word (void)
+{
+  state = state * 0x5deece66dU + 0xb;
+  return (uint32_t)(state >> 16);
+}
 
 void
 random_seed (uint64_t seed)
 {
   /* Neighbouring seeds must not start neighbouring sequences.  */
   seed *= 0x9e3779b97f4a7c15U;
-  seed ^= seed >> 29;
-  memcpy (state, &seed, sizeof state);
+  state = seed ^ seed >> 29;
 }
 
 uint64_t
 random_bits (void)
 {
-  uint64_t high = (uint32_t)jrand48 (state);
-  return high << 32 | (uint32_t)jrand48 (state);
+  uint64_t high = next_word ();
+  return high << 32 | next_word ();
 }
 
 size_t
 random_below (size_t limit)
 {
-  return (size_t)((uint64_t)nrand48 (state) * limit >> 31);
+  return (size_t)((uint64_t)(next_word () >> 1) * limit >> 31);
 }
 
 bool

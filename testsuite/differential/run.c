@@ -4,9 +4,17 @@
 
 #include "model.h"
 #include "probe.h"
-#include <dlfcn.h>
 #include <setjmp.h>
 #include <stdarg.h>
+
+#ifdef _WIN32
+/* Given no frame, longjmp does not unwind, which the probes could not bear. */
+#define sigjmp_buf jmp_buf
+#define sigsetjmp(buffer, save_mask) _setjmp (buffer, NULL)
+#define siglongjmp longjmp
+#else
+#include <dlfcn.h>
+#endif
 
 typedef void function (void);
 typedef void invoker (void *plan_or_cif, function *, void *, void **);
@@ -59,7 +67,10 @@ static struct
 
 #define EXPECT(condition, ...) ((condition) ? (void)0 : complain (__VA_ARGS__))
 
-__attribute__ ((noreturn, format (printf, 1, 2))) static void
+#ifndef _WIN32
+__attribute__ ((format (printf, 1, 2)))
+#endif
+__attribute__ ((noreturn)) static void
 complain (const char *format, ...)
 {
   va_list args;
@@ -180,6 +191,9 @@ expect_extended_args (void)
   for (unsigned i = 0; i < signature->count; i++)
     {
       const struct type *type = type_of (i);
+      /* On Apple's stack an integer takes only its own size.  */
+      if (APPLE_ARM64 && (words >= 2 * registers || i >= signature->fixed))
+        return;
       words += (type->size + type->align + 6) / 8;
       if (!is_integer (type))
         continue;
@@ -207,18 +221,13 @@ consume_args (void **args)
 }
 
 /* Every callee calls this with the addresses of its arguments.  */
-void *received (int unused, ...);
-
-void *
-received (int unused, ...)
+static void *
+received (void **addresses)
 {
   void *args[MAX_ARGS] = { NULL };
-  va_list list;
-  va_start (list, unused);
   for (unsigned i = 0; i < signature->count; i++)
     if (type_of (i) != &void_type)
-      args[i] = va_arg (list, void *);
-  va_end (list);
+      args[i] = *addresses++;
   if (NATIVE && through_plan)
     expect_extended_args ();
   consume_args (args);
@@ -328,7 +337,7 @@ call_through (const char *name, function *library, void *plan_or_cif,
   memset (pages[RESULT].start, FILLER,
           (size_t)(pages[RESULT].end - pages[RESULT].start));
 
-  invoker *invoke = (invoker *)probed (&outer, library, false);
+  invoker *invoke = (invoker *)probed (&outer, library, HOST_IS_MS);
   function *callee = probed (&inner, compiled->callee, ms_abi);
   /* Bits beyond a result are undefined.  */
   if (type->size < 8)
@@ -371,7 +380,7 @@ static handler *
 probed_handler (bool variadic)
 {
   reads_va_list = variadic;
-  function *entry = probed (&inner, (function *)handle, false);
+  function *entry = probed (&inner, (function *)handle, HOST_IS_MS);
   inner.spoil_result = random_bits ();
   return (handler *)entry;
 }
@@ -579,32 +588,41 @@ report (const char *title, size_t index)
   puts (moves);
 }
 
-static void
-catch_crashes (void)
+#ifndef _WIN32
+static void *
+load_symbol (const char *library, const char *name)
 {
-  static char stack[1 << 16];
+  void *loaded = dlopen (library, RTLD_NOW);
+  void *symbol = loaded ? dlsym (loaded, name) : NULL;
+  if (!symbol)
+    check_failed (__FILE__, __LINE__, dlerror ());
+  return symbol;
+}
+
+static void
+catch_crashes_with (void (*on_crash) (int))
+{
+  static char stack[1 << 17];
   const stack_t alternate = { .ss_sp = stack, .ss_size = sizeof stack };
   const struct sigaction action
-      = { .sa_handler = crashed, .sa_flags = SA_ONSTACK };
+      = { .sa_handler = on_crash, .sa_flags = SA_ONSTACK };
   const int numbers[] = { SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGABRT };
   CHECK (sigaltstack (&alternate, NULL) == 0);
   for (size_t i = 0; i < COUNT_OF (numbers); i++)
     CHECK (sigaction (numbers[i], &action, NULL) == 0);
 }
+#endif
 
 /* Returns the number of failures.  */
 size_t
 run_batch (const char *library, const char *title,
            const struct signature *signatures, size_t count)
 {
-  void *loaded = dlopen (library, RTLD_NOW);
-  if (!loaded)
-    check_failed (__FILE__, __LINE__, dlerror ());
-  const struct compiled *functions = dlsym (loaded, "compiled");
-  CHECK (functions != NULL);
+  const struct compiled *functions = load_symbol (library, "compiled");
+  *(void *(**)(void **))load_symbol (library, "received") = received;
   for (size_t i = 0; i < COUNT_OF (pages); i++)
     pages[i].start = guarded_pages (MAX_SIZE, &pages[i].end);
-  catch_crashes ();
+  catch_crashes_with (crashed);
 
   size_t failures = 0;
   for (size_t i = 0; i < count; i++)

@@ -4,6 +4,9 @@
 #include "model.h"
 #include <float.h>
 
+/* A libffi that MSVC built aborts on complex types.  */
+#define COMPLEX_TRAITS (HOST_IS_MS ? HAS_UNPREPARABLE : 0)
+
 #define BASIC(c_type, type_code, its_traits, ...)                             \
   {                                                                           \
     .name = #c_type, .code = (type_code), .size = sizeof (c_type),            \
@@ -11,7 +14,8 @@
   }
 #define INTEGER(c_type, type_code) BASIC (c_type, type_code, HAS_INTEGER, )
 #define COMPLEX(c_type, part, its_traits)                                     \
-  BASIC (c_type _Complex, FFI_TYPE_COMPLEX, its_traits, .lane = &scalars[part])
+  BASIC (c_type _Complex, FFI_TYPE_COMPLEX, (its_traits) | COMPLEX_TRAITS,    \
+         .lane = &scalars[part])
 #define INT128(c_name, type_code)                                             \
   {                                                                           \
     .name = #c_name, .code = (type_code), .size = 16, .align = 16,            \
@@ -36,10 +40,15 @@ struct type scalars[SCALARS] = {
   [UINT8] = INTEGER (unsigned char, FFI_TYPE_UINT8),
   [SINT16] = INTEGER (short, FFI_TYPE_SINT16),
   [UINT16] = INTEGER (unsigned short, FFI_TYPE_UINT16),
-  [LONG_DOUBLE] = BASIC (long double, FFI_TYPE_LONGDOUBLE, HAS_LONG_DOUBLE, ),
+#if APPLE_ARM64
+  [LONG_DOUBLE] = BASIC (double, FFI_TYPE_DOUBLE, HAS_FLOAT, ),
+  [COMPLEX_LONG_DOUBLE] = COMPLEX (double, DOUBLE, HAS_FLOAT),
+#else
+  [LONG_DOUBLE] = BASIC (long double, CODE_LONG_DOUBLE, HAS_LONG_DOUBLE, ),
+  [COMPLEX_LONG_DOUBLE] = COMPLEX (long double, LONG_DOUBLE, HAS_LONG_DOUBLE),
+#endif
   [COMPLEX_FLOAT] = COMPLEX (float, FLOAT, HAS_FLOAT),
   [COMPLEX_DOUBLE] = COMPLEX (double, DOUBLE, HAS_FLOAT),
-  [COMPLEX_LONG_DOUBLE] = COMPLEX (long double, LONG_DOUBLE, HAS_LONG_DOUBLE),
   [PLAIN_INT] = BASIC (signed, FFI_TYPE_INT, HAS_INTEGER | HAS_UNPREPARABLE, ),
   [COMPLEX_SINT16] = COMPLEX (short, SINT16, HAS_INTEGER),
   [COMPLEX_SINT32] = COMPLEX (int, SINT32, HAS_INTEGER),
@@ -102,7 +111,8 @@ random_plain_scalar (void)
 struct type *
 random_scalar (void)
 {
-  if (chance (65))
+  /* A libffi that MSVC built has none of the others.  */
+  if (chance (65) || (HOST_IS_MS && !NATIVE))
     return random_plain_scalar ();
   return &scalars[random_below (NATIVE && !PLAIN_LIBFFI ? SCALARS
                                                         : PLAIN_INT)];

@@ -38,6 +38,17 @@
   (&(ffi_type){ sizeof (c_type), _Alignof(c_type), FFI_TYPE_STRUCT,           \
                 TYPES (__VA_ARGS__) })
 
+/* A type of 4 or 8 bytes that makes a plan fall back, and that libffi passes
+   as an integer.  Overlapping elements leave a layout unknown, but Microsoft
+   x64 needs none: there it takes a code that no libffi has.  */
+#ifdef _WIN64
+#define UNKNOWN_WORD(c_type)                                                  \
+  (&(ffi_type){ sizeof (c_type), _Alignof(c_type), 99, NULL })
+#else
+#define UNKNOWN_WORD(c_type)                                                  \
+  PRESET (c_type, sizeof (c_type) == 8 ? S64 : INT, S8)
+#endif
+
 /* A copy of a scalar type with another alignment.  */
 #define ALIGNED(scalar, to)                                                   \
   (&(ffi_type){ (scalar)->size, to, (scalar)->type, (scalar)->elements })
@@ -107,6 +118,13 @@ static inline ffi_call_plan *
 plan_for (ffi_abi abi, ffi_type **types)
 {
   ffi_cif *cif = new_cif (types);
+#ifdef _WIN32
+  /* A libffi that MSVC built aborts on complex types.  */
+  cif->abi = abi;
+  for (ffi_type **type = types; *type; type++)
+    if ((*type)->type == FFI_TYPE_COMPLEX)
+      return verified (ffi_call_plan_alloc (cif));
+#endif
   CHECK_EQ (ffi_prep_cif (cif, abi, cif->nargs, cif->rtype, cif->arg_types),
             FFI_OK);
   return verified (ffi_call_plan_alloc (cif));

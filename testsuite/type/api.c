@@ -55,8 +55,10 @@ members_beyond_the_end (void)
 static void
 unknown_passing_is_refused (void)
 {
+#ifndef _WIN64 /* where the size says all */
   REFUSED (ENOTSUP, 8, 8, { &(ffi_type){ 8, 8, 99, NULL }, 0, 1 },
            { U8, 0, 1 });
+#endif
   REFUSED (NATIVE ? 0 : ENOTSUP, 4, 4, { FLOAT, 0, 1 }, { INT, 0, 1 });
 }
 
@@ -82,7 +84,7 @@ is_a_struct_to_libffi (void)
   CHECK_EQ (offsets[1], _Alignof(point));
 
   ffi_cif cif;
-  long result;
+  ffi_sarg result;
   checked_plan (&cif, LONG, 1, &type);
   CHECK_EQ (type->size, sizeof (point));
   ffi_call (&cif, FFI_FN (add_up), &result, ARGS (&(point){ 40, 2 }));
@@ -95,10 +97,14 @@ members_need_not_outlive_it (void)
   ffi_call_plan_member *members
       = guarded (MEMBERS ({ INT, 0, 1 }, { INT, 4, 1 }), 2 * sizeof *members);
   ffi_type *type = checked_type (sizeof (point), _Alignof(point), members, 2);
+#ifdef _WIN32
+  memset (members, 0xff, 2 * sizeof *members);
+#else
   size_t page = (size_t)getpagesize ();
   CHECK (mprotect ((char *)(members + 2) - page, page, PROT_NONE) == 0);
+#endif
 
-  long result;
+  ffi_sarg result;
   ffi_call_plan *plan = PLAN (LONG, type);
   CALL (plan, add_up, &result, ARGS (&(point){ 40, 2 }));
   CHECK_EQ (result, 42);
@@ -111,7 +117,9 @@ members_need_not_outlive_it (void)
 static void
 cost_follows_the_members (void)
 {
+#ifndef _WIN32
   alarm (20);
+#endif
   const size_t huge = (size_t)1 << 30;
   CHECK_EQ (checked_type (huge, 1, MEMBERS ({ U8, 0, huge }), 1)->size, huge);
 
@@ -151,7 +159,7 @@ static void
 survives_a_fallback (void)
 {
   ffi_type *type = LAYOUT (number, { FLOAT, 0, 1 }, { INT, 0, 1 });
-  ffi_call_plan *plan = PLAN (DOUBLE, type, PRESET (int, INT, S16), DOUBLE);
+  ffi_call_plan *plan = PLAN (DOUBLE, type, UNKNOWN_WORD (int), DOUBLE);
   CHECK (falls_back (plan));
   double result;
   CALL (

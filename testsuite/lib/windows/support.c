@@ -2,7 +2,6 @@
 
 #ifdef _WIN32
 #include "support.h"
-#include <ffi.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,21 +12,26 @@
 
 /* A libffi that MSVC built has no complex types.  */
 #if FFI_TYPE_LONGDOUBLE == FFI_TYPE_DOUBLE
-#define COMPLEX(part)                                                         \
+#define REAL(c_type, code)                                                    \
   {                                                                           \
-    2 * sizeof (part), _Alignof(part), FFI_TYPE_COMPLEX,                      \
-        (ffi_type *[]){ &(ffi_type){ sizeof (part), _Alignof(part),           \
-                                     sizeof (part) == 4 ? FFI_TYPE_FLOAT      \
-                                                        : FFI_TYPE_DOUBLE,    \
-                                     NULL },                                  \
-                        NULL }                                                \
+    sizeof (c_type), _Alignof(c_type), code, NULL                             \
   }
-ffi_type ffi_type_complex_float = COMPLEX (float);
-ffi_type ffi_type_complex_double = COMPLEX (double);
-ffi_type ffi_type_complex_longdouble = COMPLEX (long double);
+#define COMPLEX(c_type, code)                                                 \
+  {                                                                           \
+    2 * sizeof (c_type), _Alignof(c_type), FFI_TYPE_COMPLEX, (ffi_type *[])   \
+    {                                                                         \
+      &(ffi_type)REAL (c_type, code), NULL                                    \
+    }                                                                         \
+  }
+#define LONG_DOUBLE_CODE 4
+ffi_type gnu_long_double = REAL (long double, LONG_DOUBLE_CODE);
+ffi_type ffi_type_complex_float = COMPLEX (float, FFI_TYPE_FLOAT);
+ffi_type ffi_type_complex_double = COMPLEX (double, FFI_TYPE_DOUBLE);
+ffi_type ffi_type_complex_longdouble = COMPLEX (long double, LONG_DOUBLE_CODE);
 #endif
 
 static volatile DWORD child;
+static void (*crash_handler) (int);
 
 static void
 need (BOOL succeeded, const char *what)
@@ -53,22 +57,49 @@ leave_child (int status)
   end_with (status << 8);
 }
 
+static int
+signal_for (DWORD code)
+{
+  switch (code)
+    {
+    case EXCEPTION_ILLEGAL_INSTRUCTION:
+      return SIGILL;
+    case EXCEPTION_BREAKPOINT:
+      return SIGTRAP;
+    case EXCEPTION_ACCESS_VIOLATION:
+    case EXCEPTION_STACK_OVERFLOW:
+      return SIGSEGV;
+    default:
+      return 0;
+    }
+}
+
 /* Vectored, so that it runs even if the stack cannot be unwound.  */
 static LONG WINAPI
 crashed (EXCEPTION_POINTERS *exception)
 {
-  switch (exception->ExceptionRecord->ExceptionCode)
-    {
-    case EXCEPTION_ILLEGAL_INSTRUCTION:
-      end_with (SIGILL);
-    case EXCEPTION_BREAKPOINT:
-      end_with (SIGTRAP);
-    case EXCEPTION_ACCESS_VIOLATION:
-    case EXCEPTION_STACK_OVERFLOW:
-      end_with (SIGSEGV);
-    default:
-      return EXCEPTION_CONTINUE_SEARCH;
-    }
+  int number = signal_for (exception->ExceptionRecord->ExceptionCode);
+  if (number)
+    crash_handler (number);
+  return EXCEPTION_CONTINUE_SEARCH;
+}
+
+void
+catch_crashes_with (void (*handler) (int))
+{
+  if (!crash_handler)
+    AddVectoredExceptionHandler (FALSE, crashed);
+  crash_handler = handler;
+}
+
+void *
+load_symbol (const char *library, const char *name)
+{
+  HMODULE module = LoadLibraryA (library);
+  need (module != NULL, library);
+  FARPROC symbol = GetProcAddress (module, name);
+  need (symbol != NULL, name);
+  return (void *)symbol;
 }
 
 static DWORD WINAPI
@@ -83,7 +114,7 @@ int
 in_child (void (*function) (void))
 {
   DWORD parent = child;
-  void *handler = AddVectoredExceptionHandler (FALSE, crashed);
+  catch_crashes_with (end_with);
   HANDLE thread = CreateThread (NULL, STACK_BYTES, start_child, function,
                                 STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
   need (thread != NULL, "CreateThread");
@@ -91,22 +122,19 @@ in_child (void (*function) (void))
   DWORD status;
   need (GetExitCodeThread (thread, &status), "GetExitCodeThread");
   CloseHandle (thread);
-  RemoveVectoredExceptionHandler (handler);
   child = parent;
   return (int)status;
 }
 
 char *
-guarded_pages (size_t size, char **end)
+map_guarded (size_t length)
 {
-  size_t length = (size / PAGE_BYTES + 1) * PAGE_BYTES;
   char *map = VirtualAlloc (NULL, length + 2 * PAGE_BYTES, MEM_RESERVE,
                             PAGE_NOACCESS);
   need (map
             && VirtualAlloc (map + PAGE_BYTES, length, MEM_COMMIT,
                              PAGE_READWRITE),
         "VirtualAlloc");
-  *end = map + PAGE_BYTES + length;
   return map + PAGE_BYTES;
 }
 #endif

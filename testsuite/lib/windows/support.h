@@ -7,7 +7,8 @@
 #ifndef WINDOWS_SUPPORT_H
 #define WINDOWS_SUPPORT_H
 
-#include <stddef.h>
+#include <ffi.h>
+#include <unistd.h>
 
 #ifdef __cplusplus
 extern "C"
@@ -20,12 +21,33 @@ extern "C"
 #define WEXITSTATUS(status) ((status) >> 8)
 #define WTERMSIG(status) ((status)&0xff)
 
+/* Built by MSVC, libffi has a double under that name.  */
+#if FFI_TYPE_LONGDOUBLE == FFI_TYPE_DOUBLE
+#define ffi_type_longdouble gnu_long_double
+  extern ffi_type gnu_long_double;
+#endif
+
   int in_child (void (*function) (void));
 
   /* Ends the child that calls it, or else the process.  */
   __attribute__ ((noreturn)) void leave_child (int status);
 
-  char *guarded_pages (size_t size, char **end);
+  /* Has a crash call HANDLER, with the signal that Linux would send.  */
+  void catch_crashes_with (void (*handler) (int));
+
+  /* Exits if there is no such library or symbol.  */
+  void *load_symbol (const char *library, const char *name);
+
+  char *map_guarded (size_t length);
+
+  static inline char *
+  guarded_pages (size_t size, char **end)
+  {
+    size_t length = (size / 4096 + 1) * 4096;
+    char *start = map_guarded (length);
+    *end = start + length;
+    return start;
+  }
 
 #ifdef __cplusplus
 }
