@@ -335,8 +335,8 @@ apply_steps (struct reader *r)
               a->next = waiting;
               waiting = a;
             }
-          else
-            d->type = apply_to_type (r->p, d->type, a);
+          else if (!is_ignored_on_enum (d->type, a))
+ d->type = apply_to_type (r->p, d->type, a);
         }
     }
   return waiting;

@@ -125,7 +125,7 @@ describe_member (const struct request *request, ctype *record,
     return describe_bitfield (request, record, member);
   ctype *element = type_innermost (member->type);
   if (element->size == 0)
-    return (ffi_call_plan_member){ NULL, 0, 0 };
+    return (ffi_call_plan_member){ node_of (member->type)->has_empty_array ? &ffi_type_uint8 : NULL, member->offset, 0 };
   if (cuts_an_integer (element))
     refuse (request, "compilers disagree on a packed union of bit-fields");
   return (ffi_call_plan_member){
@@ -134,8 +134,9 @@ describe_member (const struct request *request, ctype *record,
   };
 }
 
-/* Only a scalar can be aligned to more than its size.  So for such a record,
-   its first scalar is listed once more, on top of itself, to carry that.  */
+/* Arm's ABIs place a record by its members' alignment, which no part may carry:
+   only a scalar can be aligned to more than its size.  The first scalar is then
+   listed once more, on top of itself, with that ALIGNMENT.  */
 static ffi_call_plan_member
 first_scalar (const struct request *request, ctype *record, size_t offset,
               size_t alignment)
@@ -155,6 +156,19 @@ first_scalar (const struct request *request, ctype *record, size_t offset,
   return (ffi_call_plan_member){ NULL, 0, 0 };
 }
 
+/* There a bit-field counts with its type's alignment, even if it is packed.  */
+static size_t
+passing_alignment (const struct request *request, ctype *record,
+                   const ffi_cdecl_member *member)
+{
+  size_t declared = member->type->alignment;
+  if (!member->is_bitfield || !target_padding_aligns () || declared <= sizeof (void *))
+    return member->alignment;
+  if (record->plain->alignment < declared )
+    refuse (request, "compilers disagree on its packed bit-field");
+  return larger (member->alignment, smaller (declared, record->plain->alignment));
+}
+
 static struct passing *
 describe_record (const struct request *request, ctype *type)
 {
@@ -163,22 +177,19 @@ describe_record (const struct request *request, ctype *type)
   if (node->passing)
     return node->passing;
   ffi_call_plan_member *parts
-      = scope_scratch (scope, 2 * type->count * sizeof *parts);
-  size_t count = 0;
+      = scope_scratch (scope, (type->count + 1) * sizeof *parts);
+  size_t count = 0, wanted = 1, carried = 1;
   for (size_t i = 0; i < type->count; i++)
     {
-      const ffi_cdecl_member *member = &type->members[i];
-      ffi_call_plan_member part = describe_member (request, type, member);
-      if (!part.type)
-        continue;
-      parts[count++] = part;
-      if (part.count && part.type->type == FFI_TYPE_STRUCT
-          && part.type->alignment < member->alignment)
-        {
-          parts[count] = first_scalar (request, type_innermost (member->type),
-                                       member->offset, member->alignment);
-          count += parts[count].type != NULL;
-        }
+      wanted = larger (wanted, passing_alignment (request, type, &type->members[i]));
+      parts[count] = describe_member (request, type, &type->members[i]);
+      if (parts[count].type)
+        carried = larger (carried, parts[count++].type->alignment);
+    }
+  if (carried < wanted)
+    {
+      parts[count] = first_scalar (request, type, 0, wanted);
+      count += parts[count].type != NULL;
     }
   struct passing *passing = scope_keep (scope, sizeof *passing);
   passing->as_member
@@ -311,8 +322,8 @@ descriptor_of (ffi_cdecl_scope *scope, ctype *type)
     refuse (&request, "its size is unknown");
   if (!kind_is_record (type->kind))
     return describe (&request, type);
-  if (type->size == 0)
-    refuse (&request, "it is empty");
+  if (!node_of (type->plain)->has_values)
+ refuse (&request, "it is empty");
   struct passing *passing = describe_record (&request, type);
   if (!passing->as_value)
     {

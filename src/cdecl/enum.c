@@ -67,27 +67,31 @@ successor (struct parser *p, struct constant value)
 
 /* As in gcc, it is unsigned unless a value is negative.  */
 static ffi_cdecl_kind
-choose_integer (struct parser *p, struct range range,
+choose_integer (struct parser *p, struct node *body, struct range range,
                 const struct attribute *attributes)
 {
   bool is_signed = range.least < 0;
   if (!holds (range, 8, is_signed))
     parser_fail (p, "no integer type holds every enumerator");
-  size_t size = sizeof (int);
+  bool is_aligned = false;
   ctype *moded = NULL;
+  /* gcc ignores `aligned' here, except that it rules out a later `packed'.  */
   for (const struct attribute *a = attributes; a; a = a->next)
     if (a->kind == ATTRIBUTE_PACKED)
-      size = 1;
-    else if (a->kind == ATTRIBUTE_MODE)
+      body->is_packed_enum |= !is_aligned;
+ else if (a->kind == ATTRIBUTE_ALIGNED)
+ is_aligned = true;
+ else if (a->kind == ATTRIBUTE_MODE)
       moded = apply_to_type (
           p, p->scope->scalars[integer_kind (4, !is_signed)], a);
     else
-      parser_fail (p, "only 'packed' and 'mode' are supported on an enum");
+      parser_fail (p, "this attribute does not suit an enum");
   if (moded && moded->size > 8)
     parser_fail (p, "an enum cannot have the type '%s'", SPELL (moded));
   if (moded)
     return moded->kind;
-  while (!holds (range, size, is_signed))
+  size_t size = body->is_packed_enum ? 1 : sizeof (int);
+ while (!holds (range, size, is_signed))
     size *= 2;
   return integer_kind (size, !is_signed);
 }
@@ -139,7 +143,7 @@ parse_enum_body (struct parser *p, struct node *body, ctype *type,
   parser_expect (p, '}');
   attributes = attributes_join (attributes, parse_attributes (p));
   ffi_cdecl_kind kind
-      = is_fixed ? body->type.kind : choose_integer (p, range, attributes);
+      = is_fixed ? body->type.kind : choose_integer (p, body, range, attributes);
   if (!kind_holds (p, kind, range))
     parser_fail (p, "the enum's mode is too small for its enumerators");
   body->type = *p->scope->scalars[kind];

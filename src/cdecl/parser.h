@@ -293,6 +293,13 @@ INTERNAL void apply_to_declarator (struct parser *p, struct declarator *d,
                                    const struct attribute *attributes);
 INTERNAL bool can_be_transparent (ctype *type);
 
+/* Only a declaration can realign a packed enum.  */
+static inline bool
+is_ignored_on_enum (ctype *type, const struct attribute *attribute)
+{
+  return attribute->kind == ATTRIBUTE_ALIGNED && node_of (type->plain)->is_packed_enum;
+}
+
 /* specifier.c */
 INTERNAL bool parser_at_type (const struct parser *p);
 INTERNAL struct specifiers parse_specifiers (struct parser *p,
