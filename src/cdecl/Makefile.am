@@ -10,10 +10,10 @@ libffi_plan_cdecl_la_SOURCES = library.c
 # library.c includes these.
 EXTRA_DIST = \
   arena.c arena.h attribute.c common.h compare.c constant.c declaration.c \
-  declarator.c descriptor.c directive.c effect.c enum.c expression.c \
-  layout.c lexer.c literal.c member.c name.c parser.c parser.h plan.c \
-  predefined.c record.c scope.c scope.h specifier.c spelling.c table.c \
-  table.h tagged.c target.c type.c type.h
+  declarator.c descriptor.c descriptor.h directive.c effect.c enum.c \
+  expression.c layout.c lexer.c literal.c member.c name.c parser.c parser.h \
+  plan.c predefined.c quirks.c record.c scope.c scope.h specifier.c \
+  spelling.c table.c table.h tagged.c target.c type.c type.h
 
 AM_CPPFLAGS = -I$(top_srcdir)/include $(FFI_CFLAGS)
 AM_CFLAGS = $(WARN_CFLAGS) $(HARDENING_CFLAGS)

@@ -336,7 +336,7 @@ apply_steps (struct reader *r)
               waiting = a;
             }
           else if (!is_ignored_on_enum (d->type, a))
- d->type = apply_to_type (r->p, d->type, a);
+            d->type = apply_to_type (r->p, d->type, a);
         }
     }
   return waiting;

@@ -1,6 +1,6 @@
 /* Describes types to libffi-plan, which alone knows how they are passed.  */
 
-#include "type.h"
+#include "descriptor.h"
 
 #include <errno.h>
 
@@ -11,18 +11,11 @@ struct passing
   ffi_type *as_value;
 };
 
-/* A record being described, and the outermost one for messages.  */
-struct request
-{
-  ffi_cdecl_scope *scope;
-  ctype *outer;
-};
-
 static const char unsupported[] = "not supported on this target";
 
 static ffi_type *describe (const struct request *request, ctype *type);
 
-static _Noreturn void
+void
 refuse (const struct request *request, const char *reason)
 {
   scope_fail (request->scope, ENOTSUP, "cannot pass '%s' by value: %s",
@@ -35,7 +28,7 @@ release_layout (void *layout)
   ffi_call_plan_type_free (layout);
 }
 
-static ffi_type *
+ffi_type *
 compose (const struct request *request, size_t size, size_t alignment,
          const ffi_call_plan_member *members, size_t count)
 {
@@ -55,7 +48,7 @@ realigned (const struct request *request, ffi_type *type, size_t alignment)
 {
   /* That packing lowers an ordinary alignment shows in the offsets.  */
   if (type->alignment == alignment
-      || (type->alignment > alignment && type->alignment <= sizeof (int64_t)))
+      || (type->alignment > alignment && type->alignment <= sizeof (void *)))
     return type;
   if (type->type == FFI_TYPE_STRUCT)
     return type->size % alignment
@@ -125,7 +118,10 @@ describe_member (const struct request *request, ctype *record,
     return describe_bitfield (request, record, member);
   ctype *element = type_innermost (member->type);
   if (element->size == 0)
-    return (ffi_call_plan_member){ node_of (member->type)->has_empty_array ? &ffi_type_uint8 : NULL, member->offset, 0 };
+    return (ffi_call_plan_member){ node_of (member->type)->has_empty_array
+                                       ? &ffi_type_uint8
+                                       : NULL,
+                                   member->offset, 0 };
   if (cuts_an_integer (element))
     refuse (request, "compilers disagree on a packed union of bit-fields");
   return (ffi_call_plan_member){
@@ -134,9 +130,9 @@ describe_member (const struct request *request, ctype *record,
   };
 }
 
-/* Arm's ABIs place a record by its members' alignment, which no part may carry:
-   only a scalar can be aligned to more than its size.  The first scalar is then
-   listed once more, on top of itself, with that ALIGNMENT.  */
+/* Arm's ABIs place a record by its members' alignment, which no part may
+   carry: only a scalar can be aligned to more than its size.  The first scalar
+   is then listed once more, on top of itself, with that ALIGNMENT.  */
 static ffi_call_plan_member
 first_scalar (const struct request *request, ctype *record, size_t offset,
               size_t alignment)
@@ -156,17 +152,19 @@ first_scalar (const struct request *request, ctype *record, size_t offset,
   return (ffi_call_plan_member){ NULL, 0, 0 };
 }
 
-/* There a bit-field counts with its type's alignment, even if it is packed.  */
+/* There a bit-field counts with its type's alignment, even if it is packed. */
 static size_t
 passing_alignment (const struct request *request, ctype *record,
                    const ffi_cdecl_member *member)
 {
   size_t declared = member->type->alignment;
-  if (!member->is_bitfield || !target_padding_aligns () || declared <= sizeof (void *))
+  if (!member->is_bitfield || !target_padding_aligns ()
+      || declared <= sizeof (void *))
     return member->alignment;
-  if (record->plain->alignment < declared )
+  if (record->plain->alignment < declared)
     refuse (request, "compilers disagree on its packed bit-field");
-  return larger (member->alignment, smaller (declared, record->plain->alignment));
+  return larger (member->alignment,
+                 smaller (declared, record->plain->alignment));
 }
 
 static struct passing *
@@ -181,7 +179,8 @@ describe_record (const struct request *request, ctype *type)
   size_t count = 0, wanted = 1, carried = 1;
   for (size_t i = 0; i < type->count; i++)
     {
-      wanted = larger (wanted, passing_alignment (request, type, &type->members[i]));
+      wanted = larger (wanted,
+                       passing_alignment (request, type, &type->members[i]));
       parts[count] = describe_member (request, type, &type->members[i]);
       if (parts[count].type)
         carried = larger (carried, parts[count++].type->alignment);
@@ -197,84 +196,6 @@ describe_record (const struct request *request, ctype *type)
   scope_save (scope, &node->passing, sizeof (struct passing *));
   return node->passing = passing;
 }
-
-#ifdef __x86_64__
-/* gcc classes an array of length 0 that starts inside a word as if its first
-   element were there, as far as that word goes.  */
-struct phantoms
-{
-  bool has_integer[2]; /* in each word */
-  size_t steps_left;
-};
-
-/* TYPE lies at OFFSET.  WORD_END is 0, or it is inside such an array and only
-   what starts before there counts.  */
-static void
-find_phantoms (const struct request *request, struct phantoms *found,
-               ctype *type, size_t offset, size_t word_end)
-{
-  if (type->size == 0 && (offset % 8 == 0 || !type_is_sized (type)))
-    return;
-  if (!found->steps_left--)
-    refuse (request, "it has too many members");
-  if (kind_is_record (type->kind))
-    for (size_t i = 0; i < type->count; i++)
-      {
-        const ffi_cdecl_member *member = &type->members[i];
-        size_t start = offset + member->offset;
-        if (!member->is_bitfield)
-          find_phantoms (request, found, member->type, start, word_end);
-        else if (member->width && start < word_end)
-          found->has_integer[start / 8] = true;
-      }
-  else if (type->kind == FFI_CDECL_ARRAY && type->count == 0)
-    {
-      if (offset % 8 + type->target->size > 16)
-        refuse (request, "compilers disagree on its array of length 0");
-      find_phantoms (request, found, type->target, offset,
-                     word_end ? word_end : align_up (offset, 8));
-    }
-  else if (type->kind == FFI_CDECL_ARRAY)
-    {
-      /* What it finds in the first element, gcc repeats for every word.  */
-      struct phantoms first = { .steps_left = found->steps_left };
-      find_phantoms (request, &first, type->target, offset, word_end);
-      found->steps_left = first.steps_left;
-      found->has_integer[0] |= first.has_integer[0];
-      found->has_integer[1] |= first.has_integer[1];
-      if (first.has_integer[0] && offset + type->target->size <= 8
-          && offset + type->size > 8 && !word_end)
-        found->has_integer[1] = true;
-    }
-  else if (word_end)
-    {
-      ctype *scalar = type->kind == FFI_CDECL_COMPLEX ? type->target : type;
-      if (offset % scalar->size)
-        refuse (request, "compilers disagree on its array of length 0");
-      if (offset < word_end && !kind_is_real (scalar->kind))
-        found->has_integer[offset / 8] = true;
-    }
-}
-
-/* Which word such an array is in shows only in the outermost record.  */
-static ffi_type *
-describe_value (const struct request *request, ctype *record, ffi_type *whole)
-{
-  struct phantoms found = { .steps_left = 1 << 20 };
-  if (record->size <= 16)
-    find_phantoms (request, &found, record, 0, 0);
-  ffi_call_plan_member parts[3] = { { whole, 0, 1 } };
-  size_t count = 1;
-  for (size_t word = 0; word < 2; word++)
-    if (found.has_integer[word])
-      parts[count++] = (ffi_call_plan_member){ &ffi_type_uint8, word * 8, 1 };
-  return count == 1
-             ? whole
-             : compose (request, whole->size, whole->alignment, parts, count);
-}
-#else
-#define describe_value(request, record, whole) (whole)
-#endif
 
 static ffi_type *
 describe_complex (const struct request *request, ctype *part)
@@ -323,7 +244,7 @@ descriptor_of (ffi_cdecl_scope *scope, ctype *type)
   if (!kind_is_record (type->kind))
     return describe (&request, type);
   if (!node_of (type->plain)->has_values)
- refuse (&request, "it is empty");
+    refuse (&request, "it is empty");
   struct passing *passing = describe_record (&request, type);
   if (!passing->as_value)
     {

@@ -179,6 +179,8 @@ apply_to_declarator (struct parser *p, struct declarator *d,
     else if (!is_type
              && (a->kind == ATTRIBUTE_ALIGNED || a->kind == ATTRIBUTE_ALIGNAS))
       d->alignment = larger (d->alignment, a->value);
-    else if (d->form == DECLARATOR_TYPE_NAME ? !is_ignored_on_enum (d->type, a) : is_type || a->kind != ATTRIBUTE_TRANSPARENT)
+    else if (d->form == DECLARATOR_TYPE_NAME
+                 ? !is_ignored_on_enum (d->type, a)
+                 : is_type || a->kind != ATTRIBUTE_TRANSPARENT)
       d->type = apply_to_type (p, d->type, a);
 }

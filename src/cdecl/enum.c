@@ -79,9 +79,9 @@ choose_integer (struct parser *p, struct node *body, struct range range,
   for (const struct attribute *a = attributes; a; a = a->next)
     if (a->kind == ATTRIBUTE_PACKED)
       body->is_packed_enum |= !is_aligned;
- else if (a->kind == ATTRIBUTE_ALIGNED)
- is_aligned = true;
- else if (a->kind == ATTRIBUTE_MODE)
+    else if (a->kind == ATTRIBUTE_ALIGNED)
+      is_aligned = true;
+    else if (a->kind == ATTRIBUTE_MODE)
       moded = apply_to_type (
           p, p->scope->scalars[integer_kind (4, !is_signed)], a);
     else
@@ -91,7 +91,7 @@ choose_integer (struct parser *p, struct node *body, struct range range,
   if (moded)
     return moded->kind;
   size_t size = body->is_packed_enum ? 1 : sizeof (int);
- while (!holds (range, size, is_signed))
+  while (!holds (range, size, is_signed))
     size *= 2;
   return integer_kind (size, !is_signed);
 }
@@ -142,8 +142,8 @@ parse_enum_body (struct parser *p, struct node *body, ctype *type,
   int line = p->in.token.line;
   parser_expect (p, '}');
   attributes = attributes_join (attributes, parse_attributes (p));
-  ffi_cdecl_kind kind
-      = is_fixed ? body->type.kind : choose_integer (p, body, range, attributes);
+  ffi_cdecl_kind kind = is_fixed ? body->type.kind
+                                 : choose_integer (p, body, range, attributes);
   if (!kind_holds (p, kind, range))
     parser_fail (p, "the enum's mode is too small for its enumerators");
   body->type = *p->scope->scalars[kind];

@@ -119,7 +119,9 @@ has_values (const ffi_cdecl_member *member)
 {
   ctype *element = type_innermost (member->type)->plain;
   return member->is_bitfield ? member->name != NULL
-     : member->type->size && (!kind_is_record (element->kind) || node_of (element)->has_values);
+                             : member->type->size
+                                   && (!kind_is_record (element->kind)
+                                       || node_of (element)->has_values);
 }
 
 bool
@@ -135,8 +137,8 @@ lay_out (struct node *body, ffi_cdecl_member *members,
     {
       ffi_cdecl_member *member = &members[i];
       body->is_user_aligned |= is_user_aligned (member);
- body->has_values |= has_values (member);
- body->has_empty_array |= node_of (member->type)->has_empty_array;
+      body->has_values |= has_values (member);
+      body->has_empty_array |= node_of (member->type)->has_empty_array;
       end = place_member (member, type->kind == FFI_CDECL_UNION ? start : end,
                           rules);
       type->size = larger (type->size, bytes_used (end));

@@ -23,6 +23,7 @@
 #include "parser.c"
 #include "plan.c"
 #include "predefined.c"
+#include "quirks.c"
 #include "record.c"
 #include "scope.c"
 #include "specifier.c"

@@ -297,7 +297,8 @@ INTERNAL bool can_be_transparent (ctype *type);
 static inline bool
 is_ignored_on_enum (ctype *type, const struct attribute *attribute)
 {
-  return attribute->kind == ATTRIBUTE_ALIGNED && node_of (type->plain)->is_packed_enum;
+  return attribute->kind == ATTRIBUTE_ALIGNED
+         && node_of (type->plain)->is_packed_enum;
 }
 
 /* specifier.c */

@@ -121,9 +121,9 @@ type_complete (ffi_cdecl_scope *scope, ctype *type, const struct node *body)
       node->type.plain = type;
       node->type.tag = tag;
       node->depth = body->depth;
- node->has_values = body->has_values;
- node->is_packed_enum = body->is_packed_enum;
- node->has_empty_array = body->has_empty_array;
+      node->has_values = body->has_values;
+      node->is_packed_enum = body->is_packed_enum;
+      node->has_empty_array = body->has_empty_array;
       node->is_user_aligned = body->is_user_aligned;
     }
 }
@@ -200,7 +200,7 @@ type_array (ffi_cdecl_scope *scope, ctype *element, size_t length)
       const struct node *inner = node_of (element);
       node->type.is_const = element->is_const;
       node->is_user_aligned = inner->is_user_aligned;
- node->has_empty_array = inner->has_empty_array || !node->type.count;
+      node->has_empty_array = inner->has_empty_array || !node->type.count;
       /* gcc lays an array out before it makes the elements atomic.  */
       if (inner->variation.is_atomic && !inner->variation.alignment)
         node->type.alignment = target_preferred_alignment (element->plain);

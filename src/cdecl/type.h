@@ -32,7 +32,7 @@ struct node
   bool is_user_aligned; /* by an attribute on it or on a part */
   bool is_being_defined;
   bool is_packed_enum;
-  bool has_values; /* a record that is more than padding */
+  bool has_values;      /* a record that is more than padding */
   bool has_empty_array; /* is one, or holds one at any depth */
   struct node *variant; /* the next, of a type that was once incomplete */
   union

@@ -28,7 +28,8 @@ static void
 plans_for_each_abi (void)
 {
   const ffi_cdecl_type *function = type ("double (int, double)");
-  ffi_call_plan *plan = ffi_cdecl_get_plan (the_scope (), function, FFI_GNUW64);
+  ffi_call_plan *plan
+      = ffi_cdecl_get_plan (the_scope (), function, FFI_GNUW64);
   CHECK (plan && plan != plan_of ("double (int, double)"));
   double result;
   ffi_call_plan_invoke (plan, FFI_FN (scale), &result,
@@ -40,11 +41,13 @@ plans_for_each_abi (void)
 static void
 transparent_unions_pass_as_their_first_member (void)
 {
-  declare ("typedef union { int *i; long *l; } either "
-           "__attribute__ ((transparent_union));"
-           "union __attribute__ ((transparent_union)) both { int i; float f; };"
-           "union __attribute__ ((transparent_union)) no { char c; int i; };");
-  ffi_cif *cif = ffi_call_plan_get_cif (plan_of ("void (const either, union both)"));
+  declare (
+      "typedef union { int *i; long *l; } either "
+      "__attribute__ ((transparent_union));"
+      "union __attribute__ ((transparent_union)) both { int i; float f; };"
+      "union __attribute__ ((transparent_union)) no { char c; int i; };");
+  ffi_cif *cif
+      = ffi_call_plan_get_cif (plan_of ("void (const either, union both)"));
   CHECK_EQ (cif->arg_types[0]->type, FFI_TYPE_POINTER);
   CHECK_EQ (cif->arg_types[1]->type, FFI_TYPE_SINT32);
   CHECK (!type ("union no")->is_transparent);
@@ -56,7 +59,10 @@ layouts_and_constants (void)
   declare ("struct s { char c; struct { short a; unsigned b : 3, d : 7; }; };"
            "enum { A = -2, B }; static const double HALF = .5;"
            "int f (void) __asm__ (\"g\"); static int hidden[] = { 1, 2 };");
-  CHECK_EQ (ffi_cdecl_get_ffi_type (the_scope (), type ("struct { int a[3]; }"))->size, 12);
+  CHECK_EQ (
+      ffi_cdecl_get_ffi_type (the_scope (), type ("struct { int a[3]; }"))
+          ->size,
+      12);
   CHECK_EQ (member ("struct s", "a").offset, 4);
   ffi_cdecl_member d = member ("struct s", "d");
   CHECK (d.is_bitfield && d.offset == 6 && d.bit == 3 && d.width == 7);
@@ -66,7 +72,8 @@ layouts_and_constants (void)
   CHECK (!symbol ("hidden")->label);
 
   size_t count;
-  const ffi_cdecl_symbol *const *all = ffi_cdecl_list_symbols (the_scope (), &count);
+  const ffi_cdecl_symbol *const *all
+      = ffi_cdecl_list_symbols (the_scope (), &count);
   CHECK (count == 6 && all[0]->role == FFI_CDECL_IS_TAG);
   CHECK_STR (all[1]->name, "A");
 }
@@ -84,10 +91,13 @@ errors_have_a_line_a_cause_and_a_code (void)
   CHECK (!ffi_cdecl_get_symbol (scope, "f") && errno == ENOENT);
   CHECK_STR (last_error ()->cause, "'f' is not declared");
   CHECK_EQ (last_error ()->line, 0);
-  CHECK (ffi_cdecl_get_member (scope, type ("int"), "x", NULL) && errno == ENOENT);
+  CHECK (ffi_cdecl_get_member (scope, type ("int"), "x", NULL)
+         && errno == ENOENT);
   CHECK (!plan_of ("int *") && errno == EINVAL);
-  CHECK (!ffi_cdecl_get_plan (scope, type ("void ()"), FFI_LAST_ABI) && errno == EINVAL);
-  CHECK (!ffi_cdecl_get_type (scope, "") && !ffi_cdecl_get_type (scope, "struct typo"));
+  CHECK (!ffi_cdecl_get_plan (scope, type ("void ()"), FFI_LAST_ABI)
+         && errno == EINVAL);
+  CHECK (!ffi_cdecl_get_type (scope, "")
+         && !ffi_cdecl_get_type (scope, "struct typo"));
   ffi_cdecl_scope_free (NULL);
 }
 
@@ -95,8 +105,11 @@ static void
 what_cannot_be_passed_fails_only_then (void)
 {
   static const char *const texts[]
-      = { "__int128 (void)", "void (struct { _Float16 h; })", "void (struct opaque)",
-          "void (struct { int : 3; })", "_Complex long (void)",
+      = { "__int128 (void)",
+          "void (struct { _Float16 h; })",
+          "void (struct opaque)",
+          "void (struct { int : 3; })",
+          "_Complex long (void)",
           "void (float v __attribute__ ((vector_size (16))))",
           "void f (void) __attribute__ ((aarch64_vector_pcs))" };
   for (size_t i = 0; i < COUNT_OF (texts); i++)
@@ -110,7 +123,8 @@ a_failure_changes_nothing (void)
 {
   declare ("struct kept; int f (); typedef const struct kept constant;");
   refuse ("struct kept { char a; }; typedef constant pair[2]; int f (int);"
-          "enum { GONE }; struct fresh; typedef char bool[3]; oops", "oops");
+          "enum { GONE }; struct fresh; typedef char bool[3]; oops",
+          "oops");
   CHECK (!type ("constant")->is_complete && type ("f")->count == 0);
   CHECK (!ffi_cdecl_get_symbol (the_scope (), "GONE"));
   declare ("struct kept { int a; }; typedef constant pair[2]; union fresh;");
@@ -122,8 +136,8 @@ dollars_take_arguments (void)
 {
   const ffi_cdecl_argument arguments[]
       = { { .type = type ("short") }, { .name = "cells" }, { .integer = 5 } };
-  const ffi_cdecl_type *made
-      = ffi_cdecl_get_type_with (the_scope (), "struct { $ $[$]; }", arguments, 3);
+  const ffi_cdecl_type *made = ffi_cdecl_get_type_with (
+      the_scope (), "struct { $ $[$]; }", arguments, 3);
   CHECK (made && made->size == 10);
   CHECK_STR (made->members->name, "cells");
   CHECK (!ffi_cdecl_declare_with (the_scope (), "typedef $ $;", arguments, 2));

@@ -17,7 +17,7 @@ extern const struct fact facts[];
 #define BITS(type, path, first, width)                                        \
   { #type ", " #path, sizeof (type), first, &(type){ .path = -1 }, width },
 #define ALIGNMENT(type)                                                       \
-  __builtin_offsetof (                                                        \
+  __builtin_offsetof(                                                         \
       struct {                                                                \
         char first;                                                           \
         type second;                                                          \
@@ -36,5 +36,6 @@ void fact_add_call (const char *declaration, void (*function) (void));
   }                                                                           \
   __attribute__ ((constructor)) static void add_##type (void)                 \
   {                                                                           \
-    fact_add_call (#type " (" #__VA_ARGS__ ")", (void (*) (void))echo_##type); \
+    fact_add_call (#type " (" #__VA_ARGS__ ")",                               \
+                   (void (*) (void))echo_##type);                             \
   }

@@ -30,10 +30,12 @@ use (ffi_cdecl_scope *scope, const ffi_cdecl_type *type)
   const ffi_type *descriptor = ffi_cdecl_get_ffi_type (scope, type);
   require (!descriptor || !type->size || descriptor->size == type->size,
            "a descriptor has its type's size");
-  for (size_t i = 0; type->members && type->is_complete && i < type->count; i++)
+  for (size_t i = 0; type->members && type->is_complete && i < type->count;
+       i++)
     require (type->members[i].offset <= type->size, "members lie inside");
   const ffi_cdecl_argument twice[] = { { .type = type }, { .type = type } };
-  ffi_cdecl_get_plan (scope, ffi_cdecl_get_type_with (scope, "$ ($)", twice, 2),
+  ffi_cdecl_get_plan (scope,
+                      ffi_cdecl_get_type_with (scope, "$ ($)", twice, 2),
                       FFI_DEFAULT_ABI);
 }
 

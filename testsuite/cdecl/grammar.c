@@ -6,12 +6,13 @@
 static void
 packing_has_a_stack (void)
 {
-  declare ("#pragma pack(push, outer, 2)\n struct a { char c; int i; };\n"
-           "#pragma pack(push)\n#pragma pack(1)\n struct b { char c; int i; };\n"
-           "#pragma pack(pop, outer)\n struct c { char c; int i; };\n"
-           "#define FOUR 4\n#pragma pack(push, FOUR)\n#pragma pack(show)\n"
-           "struct d { char c; _Alignas (16) int i; }\n#pragma pack()\n;"
-           "#pragma pack(1)");
+  declare (
+      "#pragma pack(push, outer, 2)\n struct a { char c; int i; };\n"
+      "#pragma pack(push)\n#pragma pack(1)\n struct b { char c; int i; };\n"
+      "#pragma pack(pop, outer)\n struct c { char c; int i; };\n"
+      "#define FOUR 4\n#pragma pack(push, FOUR)\n#pragma pack(show)\n"
+      "struct d { char c; _Alignas (16) int i; }\n#pragma pack()\n;"
+      "#pragma pack(1)");
   declare ("struct e { char c; int i; };");
   CHECK (type ("struct a")->size == 6 && type ("struct b")->size == 5);
   CHECK (type ("struct c")->size == 8 && type ("struct d")->size == 8);
@@ -26,7 +27,8 @@ packing_has_a_stack (void)
 static void
 line_markers_correct_errors (void)
 {
-  refuse ("# 0 \"<built-in>\"\nint a(\n# 40 \"dir\\\\x.h\" 1 3\n\n oops);", "oops");
+  refuse ("# 0 \"<built-in>\"\nint a(\n# 40 \"dir\\\\x.h\" 1 3\n\n oops);",
+          "oops");
   CHECK_STR (last_error ()->file, "dir\\x.h");
   CHECK_EQ (last_error ()->line, 41);
   refuse ("#line 7\r\n@", "stray");
@@ -61,11 +63,13 @@ repeats_are_accepted (void)
     { "enum e { E1, E2 }; enum { E3 }; typedef enum { E4 } e4;", NULL },
     { "typedef struct a *handle;", "typedef struct b *handle;" },
     { "typedef struct c opaque;", "typedef struct d opaque;" },
-    { "typedef struct { int x; } point;", "typedef struct p { int y; } point;" },
+    { "typedef struct { int x; } point;",
+      "typedef struct p { int y; } point;" },
     { "typedef enum { M } mode;", "typedef int mode;" },
     { "int f ();", "int f (int); int f ();" },
     { "extern int list[];", "extern int list[3];" },
-    { "typedef char size_t;", "typedef long long __int64; typedef float _Float32;" },
+    { "typedef char size_t;",
+      "typedef long long __int64; typedef float _Float32;" },
   };
   for (size_t i = 0; i < COUNT_OF (pairs); i++)
     {
@@ -74,7 +78,8 @@ repeats_are_accepted (void)
     }
   CHECK_STR (spelled ("handle"), "struct a *");
   CHECK_STR (spelled ("f"), "int (int)");
-  CHECK (type ("list")->count == 3 && type ("size_t")->size == sizeof (size_t));
+  CHECK (type ("list")->count == 3
+         && type ("size_t")->size == sizeof (size_t));
 }
 
 static void
@@ -110,7 +115,8 @@ enums_take_a_type (void)
   declare ("enum small : uint8_t { A = 255 }; enum later : short;"
            "typedef enum : long long { B = 1 } big; enum later : short { C };"
            "struct s { enum small : 3; enum : char { D } d; };");
-  CHECK (type ("enum small")->kind == FFI_CDECL_UINT8 && type ("big")->size == 8);
+  CHECK (type ("enum small")->kind == FFI_CDECL_UINT8
+         && type ("big")->size == 8);
   CHECK (type ("enum later")->size == 2 && type ("struct s")->size == 2);
   CHECK_EQ (type ("char[sizeof B]")->size, 8);
   refuse ("enum : uint8_t { E = 255, F };", "'F' does not fit");
@@ -120,8 +126,10 @@ enums_take_a_type (void)
 static void
 a_typedef_name_lends_its_members (void)
 {
-  declare ("typedef struct { int x; } base; struct s { char c; base; int y; };");
-  CHECK (member ("struct s", "x").offset == 4 && type ("struct s")->size == 12);
+  declare (
+      "typedef struct { int x; } base; struct s { char c; base; int y; };");
+  CHECK (member ("struct s", "x").offset == 4
+         && type ("struct s")->size == 12);
   refuse ("struct { base; base; } twice;", "duplicate member 'x'");
   refuse ("struct { struct s; } tagged;", "has no name");
 }
@@ -158,9 +166,11 @@ attributes_reach_their_function (void)
           "char *c (int) __attribute__ ((__returns_string__))" };
   for (size_t i = 0; i < COUNT_OF (texts); i++)
     CHECK (type (texts[i])->returns_string);
-  CHECK (type ("char *(*d) (int) __attribute__ ((returns_string))")->target == type ("a"));
+  CHECK (type ("char *(*d) (int) __attribute__ ((returns_string))")->target
+         == type ("a"));
   refuse ("int e (void) __attribute__ ((returns_string));", "pointer to char");
-  refuse ("void (__attribute__ ((preserve_none)) *f) (void);", "not supported");
+  refuse ("void (__attribute__ ((preserve_none)) *f) (void);",
+          "not supported");
   refuse ("void __vectorcall g (void);", "not supported");
 }
 

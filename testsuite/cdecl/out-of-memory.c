@@ -34,7 +34,8 @@ uncounted (void *block)
 static void *
 scarce_realloc (void *block, size_t size)
 {
-  return is_next_to_fail () ? NULL : counted (realloc (uncounted (block), size));
+  return is_next_to_fail () ? NULL
+                            : counted (realloc (uncounted (block), size));
 }
 
 #define SCARCE(call) (is_next_to_fail () ? NULL : counted (call))
@@ -69,9 +70,11 @@ use_a_scope (void)
               && !ffi_cdecl_get_type (scope, "struct early")->is_complete
               && ffi_cdecl_get_type (scope, "f")->count == 0);
   const ffi_cdecl_type *function;
-  INSIST (function = ffi_cdecl_get_type (scope, "t7 (struct early, t9)"), true);
+  INSIST (function = ffi_cdecl_get_type (scope, "t7 (struct early, t9)"),
+          true);
   INSIST (ffi_cdecl_get_plan (scope, function, FFI_DEFAULT_ABI),
-          strcmp (ffi_cdecl_get_error (scope)->cause, "not enough memory") == 0);
+          strcmp (ffi_cdecl_get_error (scope)->cause, "not enough memory")
+              == 0);
   CHECK_EQ (ffi_cdecl_get_symbol (scope, "E599")->integer, 599);
   ffi_cdecl_scope_free (scope);
 }
@@ -79,7 +82,8 @@ use_a_scope (void)
 int
 main (void)
 {
-  char *end = header + sprintf (header, "struct early { int a; }; int f (int);");
+  char *end
+      = header + sprintf (header, "struct early { int a; }; int f (int);");
   for (int i = 0; i < 600; i++)
     end += sprintf (end,
                     "typedef struct s%d { struct early e; char c[%d]; } t%d;"

@@ -58,6 +58,9 @@ typedef struct { float f; struct { int head[0]; float g; } s; } headed;
 typedef struct { float f; struct { float g; int tail[0]; } s; float h; } cut;
 typedef union { double a; _Bool : 0; } padded;
 typedef struct { long double a; } lone;
+typedef union { float a; } one_of_one;
+typedef struct { double a[1]; } array_of_one;
+typedef struct { unsigned char a; long long b : 64; } __attribute__ ((packed)) bits;
 typedef struct { _Alignas (16) struct { long b; } s; } raised;
 typedef struct { _Alignas (16) struct { float a, b; } s; float c, d; } floats;
 }

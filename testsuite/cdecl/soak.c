@@ -17,7 +17,8 @@ static void
 repeats_and_failures_keep_nothing (void)
 {
   static const char text[]
-      = "typedef struct { int a, b, c; } t; struct s { t x[2]; enum { A } e; };"
+      = "typedef struct { int a, b, c; } t; struct s { t x[2]; enum { A } e; "
+        "};"
         "int f (t first, const struct s *second);\n#define N 1\n";
   declare (text);
   CHECK (plan_of ("f"));
@@ -29,7 +30,8 @@ repeats_and_failures_keep_nothing (void)
   for (int i = 0; i < 20000; i++)
     {
       char failing[96];
-      snprintf (failing, sizeof failing, "struct n%d { char c[%d]; }; oops", i, i);
+      snprintf (failing, sizeof failing, "struct n%d { char c[%d]; }; oops", i,
+                i);
       refuse (failing, "oops");
       declare (text);
       CHECK (plan_of ("f") && plan_of ("int f (t, const struct s *)"));
@@ -78,7 +80,8 @@ long_texts_take_linear_time (void)
     repeated ("struct c {", "int m%d;", COUNT, "};"),
     repeated ("", "int __attribute__ ((aligned (%d - %d))) v%d;", COUNT, ""),
     repeated ("int x", " __attribute__ ((aligned (%d - %d)))", COUNT, ";"),
-    repeated ("", "const __attribute__ ((aligned (%d - %d))) ", COUNT, "int y;"),
+    repeated ("", "const __attribute__ ((aligned (%d - %d))) ", COUNT,
+              "int y;"),
     repeated ("", "#pragma pack (push, p%d)\n", COUNT, ""),
   };
   for (size_t i = 0; i < COUNT_OF (texts); i++)
@@ -94,9 +97,12 @@ static void
 types_that_double_stay_cheap (void)
 {
   char *texts[] = {
-    repeated ("typedef struct {} s0;", "typedef struct /* %d */ { s%d a; s%d b; } s%d;", 90, ""),
-    repeated ("typedef struct {} t0;", "typedef struct /* %d */ { t%d a; t%d b; } t%d;", 90, ""),
-    repeated ("typedef struct {} u0;", "typedef struct /* %d */ { u%d; u%d; } u%d;", 90, ""),
+    repeated ("typedef struct {} s0;",
+              "typedef struct /* %d */ { s%d a; s%d b; } s%d;", 90, ""),
+    repeated ("typedef struct {} t0;",
+              "typedef struct /* %d */ { t%d a; t%d b; } t%d;", 90, ""),
+    repeated ("typedef struct {} u0;",
+              "typedef struct /* %d */ { u%d; u%d; } u%d;", 90, ""),
   };
   declare (texts[0]);
   declare (texts[1]);

@@ -82,8 +82,8 @@ mark_values (unsigned char *mask, const ffi_cdecl_type *type)
                 : type->size);
 }
 
-/* On x86-64, libffi 3.4.4 mishandles a small struct that takes the last integer
-   register.  */
+/* On x86-64, libffi 3.4.4 mishandles a small struct that takes the last
+   integer register.  */
 static bool
 meets_libffi_fault (ffi_call_plan *plan, const struct call *call)
 {
@@ -125,7 +125,8 @@ check_call (ffi_cdecl_scope *scope, const struct call *call)
 
   bool is_right = others_arrived;
   for (size_t i = 0; i < LARGEST; i++)
-    is_right &= !(((value[i] ^ arrived[i]) | (value[i] ^ result[i])) & mask[i]);
+    is_right
+        &= !(((value[i] ^ arrived[i]) | (value[i] ^ result[i])) & mask[i]);
   if (!is_right && failures++ < 20)
     printf ("wrong call: %s\n", call->declaration);
   return true;

@@ -210,11 +210,12 @@ bool relay# (t# (*f) ($parameters t#, int, double))
 ]]
 
 if mode == "write" then
-  local file <close> = assert(io.open(path, "w"))
+  local file = assert(io.open(path, "w"))
   file:write("#include <stdbool.h>\n#include <stdint.h>\n", prelude)
   for i = 1, count do
     file:write(expand(declarations .. definitions, i))
   end
+  file:close()
   return
 end
 

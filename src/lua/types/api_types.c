@@ -151,7 +151,6 @@ static int
 api_cast (lua_State *L)
 {
   struct ctype *type = check_type (L, "cast");
-  luaL_checkany (L, 2);
   if (!type->shape.is_complete || kind_is_aggregate (type->shape.kind))
     reject_type (L, "cast", "cannot cast to '%s'", type);
   convert_cast (L, 2, type,
