@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
-SUBDIRS = src src/cdecl src/lua cmake examples bench bench/lua doc testsuite
+SUBDIRS = src src/cdecl src/lua cmake examples bench bench/cdecl bench/lua doc testsuite
 
 include_HEADERS = include/ffi_plan.h
 pkgconfigdir = $(libdir)/pkgconfig
@@ -22,6 +22,7 @@ DISTCLEANFILES = ffi_plan.c ffi_plan.h
 bench: all
 	$(MAKE) $(AM_MAKEFLAGS) -C bench bench-programs
 	$(MAKE) $(AM_MAKEFLAGS) -C bench bench
+	$(MAKE) $(AM_MAKEFLAGS) -C bench/cdecl bench
 	$(MAKE) $(AM_MAKEFLAGS) -C bench/lua bench
 
 .PHONY: amalgamation bench

@@ -44,6 +44,7 @@ AC_CONFIG_FILES([bench/lua/Makefile src/lua/Makefile])
 AC_CONFIG_FILES([
   Makefile
   bench/Makefile
+  bench/cdecl/Makefile
   doc/Makefile
   examples/Makefile
   libffi-plan.pc

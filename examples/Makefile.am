@@ -12,3 +12,8 @@ run-demo: demo$(EXEEXT)
 
 EXTRA_DIST = lua
 .PHONY: run-demo
+
+if !WINDOWS
+noinst_PROGRAMS += declarations
+declarations_LDADD = ../src/cdecl/libffi-plan-cdecl.la $(LDADD)
+endif
