@@ -3,47 +3,41 @@
 #include "plan/intern/call.h"
 #include "plan/stack.h"
 
-__attribute__ ((cold, noinline)) static ffi_call_plan *
-keep_plan (ffi_cif *cif, struct key key)
+/* Callers of known_scalar_plan then need to test neither for a fallback plan
+   nor for the size of a long double.  */
+static bool
+deserves_short_key (ffi_cif *cif)
 {
-  ffi_call_plan *plan
-      = ffiplan_draft (&ffiplan_called, key, ffiplan_plan_bytes (cif));
+  for (unsigned i = 0; i < cif->nargs; i++)
+    if (cif->arg_types[i]->type == TYPE_LONGDOUBLE)
+      return false;
+  ffi_call_plan *plan = __builtin_alloca (ffiplan_plan_bytes (cif));
+  ffiplan_compile (plan, cif);
+  return cif->rtype->type != TYPE_LONGDOUBLE && !is_fallback (plan);
+}
+
+__attribute__ ((noinline)) ffi_call_plan *
+ffiplan_known_plan (ffi_cif *cif)
+{
+  uint64_t words[LONG_KEY_WORDS];
+  struct key key = spell_call (words, cif);
+  if (!key.length)
+    return NULL;
+  uint64_t word = spell_scalars (cif->abi, nfixed_of_call (cif), cif->nargs,
+                                 cif->rtype, cif->arg_types);
+  if (word != NO_SHORT_KEY && deserves_short_key (cif))
+    key = short_key (word);
+
+  ffi_call_plan *plan = look_up (&ffiplan_called, key);
+  if (plan)
+    return plan;
+  plan = ffiplan_draft (&ffiplan_called, key, ffiplan_plan_bytes (cif));
   if (!plan)
     return NULL;
   ffiplan_compile (plan, cif);
   plan->cif = NULL;
   plan->is_interned = true;
   return ffiplan_publish (&ffiplan_called, plan);
-}
-
-/* Whether CIF is lowered, at the cost of lowering it.  */
-__attribute__ ((cold, noinline)) static bool
-is_native_signature (ffi_cif *cif)
-{
-  ffi_call_plan *plan = __builtin_alloca (ffiplan_plan_bytes (cif));
-  ffiplan_compile (plan, cif);
-  return !is_fallback (plan);
-}
-
-ffi_call_plan *
-ffiplan_find_or_keep_plan (ffi_cif *cif)
-{
-  uint64_t words[LONG_KEY_WORDS];
-  unsigned nfixed = nfixed_of_call (cif);
-  size_t length = ffiplan_spell (words, cif, nfixed, KEY_OF_CALL);
-  if (!length)
-    return NULL;
-  struct key key = long_key (words, length);
-  ffi_call_plan *plan = look_up (&ffiplan_called, key);
-  if (plan)
-    return plan;
-
-  /* Only native plans get short keys, which spares their callers a test.  */
-  uint64_t word = spell_scalars (cif->abi, nfixed, cif->nargs, cif->rtype,
-                                 cif->arg_types);
-  if (word != NO_SHORT_KEY && is_native_signature (cif))
-    key = short_key (word);
-  return keep_plan (cif, key);
 }
 
 __attribute__ ((noinline)) static void
@@ -56,11 +50,18 @@ call_keeping_nothing (ffi_cif *cif, void (*fn) (void), void *rvalue,
   ffi_call_plan_invoke (plan, fn, rvalue, avalue);
 }
 
+/* KNOWN is a fallback plan, or null on a signature's first call.  */
 __attribute__ ((noinline)) static void
-call_with_own_cif (const ffi_call_plan *fallback, void (*fn) (void),
-                   void *rvalue, void **avalue, ffi_cif *cif)
+call_with_own_cif (ffi_cif *cif, void (*fn) (void), void *rvalue,
+                   void **avalue, const ffi_call_plan *known)
 {
-  ffi_call_plan plan = *fallback;
+  if (!known)
+    {
+      ffiplan_known_plan (cif);
+      call_keeping_nothing (cif, fn, rvalue, avalue);
+      return;
+    }
+  ffi_call_plan plan = *known;
   plan.cif = cif;
   ffi_call_plan_invoke (&plan, fn, rvalue, avalue);
 }
@@ -68,13 +69,16 @@ call_with_own_cif (const ffi_call_plan *fallback, void (*fn) (void),
 __attribute__ ((noinline)) static void
 call_by_long_key (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 {
-  ffi_call_plan *plan = ffiplan_find_or_keep_plan (cif);
-  if (!plan)
-    call_keeping_nothing (cif, fn, rvalue, avalue);
-  else if (is_fallback (plan))
-    call_with_own_cif (plan, fn, rvalue, avalue, cif);
-  else
+  uint64_t words[LONG_KEY_WORDS];
+  struct key key = spell_call (words, cif);
+  ffi_call_plan *plan
+      = LIKELY (key.length) ? look_up (&ffiplan_called, key) : NULL;
+  if (LIKELY (plan) && LIKELY (!is_fallback (plan)))
     ffi_call_plan_invoke (plan, fn, rvalue, avalue);
+  else if (key.length)
+    call_with_own_cif (cif, fn, rvalue, avalue, plan);
+  else
+    call_keeping_nothing (cif, fn, rvalue, avalue);
 }
 
 void
@@ -87,7 +91,7 @@ ffi_call_plan_call (ffi_cif *cif, void (*fn) (void), void *rvalue,
       return;
     }
   ffi_call_plan *plan = known_scalar_plan (cif);
-  if (__builtin_expect (plan != NULL, 1))
+  if (LIKELY (plan))
     ffi_call_plan_invoke (plan, fn, rvalue, avalue);
   else
     call_by_long_key (cif, fn, rvalue, avalue);

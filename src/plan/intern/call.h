@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_INTERN_CALL_H
 #define FFIPLAN_INTERN_CALL_H
 
-#include "plan/intern/key.h"
+#include "plan/intern/spelling.h"
 
 /* The count of fixed arguments, where the moves depend on it.  */
 static inline unsigned
@@ -15,36 +15,40 @@ nfixed_of_call (const ffi_cif *cif)
 
 /* The native plan for a few plain scalars, if it has been made.  Lowering goes
    by their codes alone, so this need not check their sizes.  Any other type
-   spells a word that is never kept.  */
-static inline ffi_call_plan *
+   spells a word that is never kept; testing each argument for one would cost
+   scalars more than it saves structs.  */
+ALWAYS_INLINE ffi_call_plan *
 known_scalar_plan (const ffi_cif *cif)
 {
-  unsigned nargs = cif->nargs;
-  if (__builtin_expect (!fits_short_key (cif->abi, nargs), 0))
+  uint64_t codes = cif->rtype->type;
+  if (UNLIKELY (codes == FFI_TYPE_STRUCT))
     return NULL;
-
-  unsigned codes = cif->rtype->type;
+  if (!fits_short_key (cif->abi, cif->nargs))
+    return NULL;
   uint64_t word
       = (short_key_header (cif->abi, nfixed_of_call (cif)) << 4) + codes;
-  for (unsigned i = 0; i < nargs; i++)
+  UNROLLED
+  for (size_t i = 0; i < SHORT_KEY_ARGUMENTS; i++)
     {
+      if (i == cif->nargs)
+        break;
       codes |= cif->arg_types[i]->type;
       word = (word << 4) + cif->arg_types[i]->type;
     }
-  return __builtin_expect (codes < 16, 1)
-             ? look_up (&ffiplan_called, short_key (word))
-             : NULL;
+  return LIKELY (codes < 16) ? look_up (&ffiplan_called, short_key (word))
+                             : NULL;
 }
 
-ffi_call_plan *ffiplan_find_or_keep_plan (ffi_cif *cif);
+/* The long key, held in WORDS, of what decides CIF's moves.  */
+ALWAYS_INLINE struct key
+spell_call (uint64_t words[LONG_KEY_WORDS], const ffi_cif *cif)
+{
+  return spell_long (words, cif, nfixed_of_call (cif),
+                     largest_opened (cif->abi));
+}
 
 /* The plan for a prepared CIF, made on first sight; NULL if it cannot be kept.
    A fallback plan cannot be invoked as it is, having no cif.  */
-static inline ffi_call_plan *
-known_plan (ffi_cif *cif)
-{
-  ffi_call_plan *plan = known_scalar_plan (cif);
-  return plan ? plan : ffiplan_find_or_keep_plan (cif);
-}
+ffi_call_plan *ffiplan_known_plan (ffi_cif *cif);
 
 #endif

@@ -2,6 +2,7 @@
    are shortcuts to it, which a signature too large to spell does without.  */
 
 #include "plan/intern/owned.h"
+#include "plan/intern/spelling.h"
 #include <errno.h>
 
 static ffi_call_plan *
@@ -11,35 +12,8 @@ refuse_signature (int error)
   return NULL;
 }
 
-__attribute__ ((cold, noinline)) static ffi_call_plan *
-intern_by_copying (ffi_cif *cif, unsigned nfixed,
-                   uint64_t words[LONG_KEY_WORDS])
-{
-  if (has_variadic_float (cif, nfixed) || !prepare_in_place (cif, nfixed))
-    return refuse_signature (EINVAL);
-  ffi_call_plan *plan;
-  int error = ffiplan_own (cif, nfixed, &plan);
-  if (error)
-    return refuse_signature (error);
-
-  /* Spelt afresh, since libffi may have filled in sizes.  */
-  struct key key;
-  if (spell_key (&key, words, cif, nfixed, KEY_OF_DESCRIPTOR)
-      && !look_up (&ffiplan_interned, key))
-    {
-      ffi_call_plan **shortcut
-          = ffiplan_draft (&ffiplan_interned, key, sizeof (void *));
-      if (shortcut)
-        {
-          *shortcut = plan;
-          ffiplan_publish (&ffiplan_interned, shortcut);
-        }
-    }
-  return plan;
-}
-
 /* Gives a struct that no cif has met its size and alignment.  */
-static inline bool
+static bool
 lay_out_if_new (ffi_abi abi, ffi_type *type)
 {
   return type
@@ -47,36 +21,73 @@ lay_out_if_new (ffi_abi abi, ffi_type *type)
              || ffi_get_struct_offsets (abi, type, NULL) == FFI_OK);
 }
 
+static void
+add_shortcut (struct key key, ffi_call_plan *plan)
+{
+  ffi_call_plan **shortcut
+      = look_up (&ffiplan_interned, key)
+            ? NULL
+            : ffiplan_draft (&ffiplan_interned, key, sizeof (void *));
+  if (!shortcut)
+    return;
+  *shortcut = plan;
+  ffiplan_publish (&ffiplan_interned, shortcut);
+}
+
+/* A key is kept only for types as libffi leaves them, so one with new structs
+   finds nothing until they are laid out.  */
+__attribute__ ((noinline)) static ffi_call_plan *
+intern_unknown (ffi_cif *cif, unsigned nfixed, uint64_t words[LONG_KEY_WORDS])
+{
+  if (!lay_out_if_new (cif->abi, cif->rtype))
+    return refuse_signature (EINVAL);
+  for (unsigned i = 0; i < cif->nargs; i++)
+    if (!lay_out_if_new (cif->abi, cif->arg_types[i]))
+      return refuse_signature (EINVAL);
+
+  struct key key;
+  ffi_call_plan **shortcut = spell_key (&key, words, cif, nfixed, ALL_OPENED)
+                                 ? look_up (&ffiplan_interned, key)
+                                 : NULL;
+  if (shortcut)
+    return *shortcut;
+
+  if (has_variadic_float (cif, nfixed) || !prepare_in_place (cif, nfixed))
+    return refuse_signature (EINVAL);
+  ffi_call_plan *plan;
+  int error = ffiplan_own (cif, nfixed, &plan);
+  if (error)
+    return refuse_signature (error);
+  if (spell_key (&key, words, cif, nfixed, ALL_OPENED))
+    add_shortcut (key, plan);
+  return plan;
+}
+
 __attribute__ ((noinline)) static ffi_call_plan *
 intern_by_long_key (ffi_abi abi, unsigned nargs, ffi_type *rtype,
                     ffi_type **atypes, unsigned nfixed)
 {
-  if (!lay_out_if_new (abi, rtype))
-    return refuse_signature (EINVAL);
-  for (unsigned i = 0; i < nargs; i++)
-    if (!lay_out_if_new (abi, atypes[i]))
-      return refuse_signature (EINVAL);
-
   ffi_cif cif
       = { .abi = abi, .nargs = nargs, .arg_types = atypes, .rtype = rtype };
   uint64_t words[LONG_KEY_WORDS];
-  size_t length = ffiplan_spell (words, &cif, nfixed, KEY_OF_DESCRIPTOR);
+  struct key key = spell_long (words, &cif, nfixed, ALL_OPENED);
   ffi_call_plan **shortcut
-      = length ? look_up (&ffiplan_interned, long_key (words, length)) : NULL;
-  return shortcut ? *shortcut : intern_by_copying (&cif, nfixed, words);
+      = LIKELY (key.length) ? look_up (&ffiplan_interned, key) : NULL;
+  return LIKELY (shortcut) ? *shortcut : intern_unknown (&cif, nfixed, words);
 }
 
-static inline ffi_call_plan *
+ALWAYS_INLINE ffi_call_plan *
 intern_signature (ffi_abi abi, unsigned nargs, ffi_type *rtype,
                   ffi_type **atypes, unsigned nfixed)
 {
-  if (__builtin_expect (!rtype || (!atypes && nargs), 0))
+  if (UNLIKELY (!rtype) || (UNLIKELY (!atypes) && nargs))
     return refuse_signature (EINVAL);
   uint64_t word = spell_scalars (abi, nfixed, nargs, rtype, atypes);
   ffi_call_plan **shortcut
-      = word != NO_SHORT_KEY ? look_up (&ffiplan_interned, short_key (word))
-                             : NULL;
-  return __builtin_expect (shortcut != NULL, 1)
+      = LIKELY (word != NO_SHORT_KEY)
+            ? look_up (&ffiplan_interned, short_key (word))
+            : NULL;
+  return LIKELY (shortcut)
              ? *shortcut
              : intern_by_long_key (abi, nargs, rtype, atypes, nfixed);
 }

@@ -1,21 +1,21 @@
-/* Spells a signature's content as a key.  Equal keys mean equal content; no
+/* Keys made of a signature's content.  Equal keys mean equal content; no
    address, and no hash alone, is ever trusted.
 
-   A list of types is a 1 and then one hex digit for each: a plain scalar's
-   type code, or a digit for a type that further words describe.  Most
-   signatures are a few plain scalars, and fit one word behind a header:
+   Most signatures are a few plain scalars.  Their short key is a header and
+   then one hex digit, the type code, for each:
 
      int (void *, double)     82 a e 3
                               |  | +-+-- the arguments
                               |  +------ the result
-                              +--------- 0x80 | (nfixed + 1) << 3 | abi  */
+                              +--------- 0x80 | (nfixed + 1) << 3 | abi
+
+   spelling.h has the long keys of the others.  */
 
 #ifndef FFIPLAN_INTERN_KEY_H
 #define FFIPLAN_INTERN_KEY_H
 
 #include "plan/intern/table.h"
 #include "plan/layout.h"
-#include "target.h"
 #include <limits.h>
 #include <string.h>
 
@@ -23,45 +23,46 @@
 #define NOT_VARIADIC UINT_MAX
 
 #define SHORT_KEY_ARGUMENTS 13
-#define LONG_KEY_WORDS 128
 
 /* No signature has this short key.  */
 #define NO_SHORT_KEY 0
 
-/* Everything about a type but its elements, if its size is below 4 GiB.  */
-#define SHAPE(size, alignment, code)                                          \
-  ((uint64_t)(size) << 32 | (uint64_t)(code) << 16 | (alignment))
+/* These start the long keys that do not start like a short one.  */
+#define WIDE_HEADER ((uint64_t)0xc << 60)
+#define OWNED_PLAN_HEADER ((uint64_t)0xd << 60)
+#define OWNED_TYPE_HEADER ((uint64_t)0xe << 60)
 
-static inline uint64_t
-shape_of (const ffi_type *type)
+#define SUMMARY_WORDS ((sizeof (struct summary) + 7) / 8)
+
+#define CODE_AND_ALIGNMENT(code, alignment)                                   \
+  ((uint32_t)(code) << 16 | (uint32_t)(alignment))
+
+static inline uint32_t
+code_and_alignment (const ffi_type *type)
 {
-  return SHAPE (type->size, type->alignment, type->type);
+  return CODE_AND_ALIGNMENT (type->type, type->alignment);
 }
 
-/* Whether TYPE is void, an integer, a pointer, a float or a double, of the
-   usual size and alignment.  Its code then says all about it.  */
+/* Indexed by a code's low byte, which saves a test.  */
+struct plain_scalars
+{
+  size_t size[256];
+  uint32_t code_and_alignment[256];
+};
+
+#pragma GCC visibility push(hidden)
+extern const struct plain_scalars ffiplan_plain_scalars;
+#pragma GCC visibility pop
+
+/* Whether TYPE is void, a pointer, a real number or an integer of up to 64
+   bits, of the usual size and alignment.  Its code then says all about it.  */
 static inline bool
 is_plain_scalar (const ffi_type *type)
 {
-#define PLAIN(code, c_type)                                                   \
-  [code] = { sizeof (c_type), (uint32_t)SHAPE (0, _Alignof(c_type), code) }
-  static const struct
-  {
-    size_t size;
-    uint32_t rest;
-  } plain[16] = {
-    PLAIN (FFI_TYPE_VOID, char),       PLAIN (FFI_TYPE_INT, int),
-    PLAIN (FFI_TYPE_FLOAT, float),     PLAIN (FFI_TYPE_DOUBLE, double),
-    PLAIN (FFI_TYPE_UINT8, uint8_t),   PLAIN (FFI_TYPE_SINT8, int8_t),
-    PLAIN (FFI_TYPE_UINT16, uint16_t), PLAIN (FFI_TYPE_SINT16, int16_t),
-    PLAIN (FFI_TYPE_UINT32, uint32_t), PLAIN (FFI_TYPE_SINT32, int32_t),
-    PLAIN (FFI_TYPE_UINT64, uint64_t), PLAIN (FFI_TYPE_SINT64, int64_t),
-    PLAIN (FFI_TYPE_POINTER, void *),
-  };
-#undef PLAIN
-  unsigned code = type->type & 15;
-  return plain[code].rest == (uint32_t)shape_of (type)
-         && plain[code].size == type->size;
+  size_t code = (uint8_t)type->type;
+  return LIKELY (ffiplan_plain_scalars.code_and_alignment[code]
+                 == code_and_alignment (type))
+         && LIKELY (ffiplan_plain_scalars.size[code] == type->size);
 }
 
 static inline bool
@@ -72,54 +73,9 @@ has_elements (const ffi_type *type)
 }
 
 static inline bool
-fits_short_key (ffi_abi abi, unsigned nargs)
+is_layout (const ffi_type *type)
 {
-  return (unsigned)abi < 8 && nargs <= SHORT_KEY_ARGUMENTS;
-}
-
-/* NFIXED is at most the count of arguments, or NOT_VARIADIC.  */
-static inline uint64_t
-short_key_header (ffi_abi abi, unsigned nfixed)
-{
-  return 0x80 | (nfixed + 1) << 3 | (unsigned)abi;
-}
-
-/* The short key, if the signature is a few plain scalars.  */
-static inline uint64_t
-spell_scalars (ffi_abi abi, unsigned nfixed, unsigned nargs,
-               const ffi_type *rtype, ffi_type *const *atypes)
-{
-  if (!fits_short_key (abi, nargs) || !is_plain_scalar (rtype))
-    return NO_SHORT_KEY;
-  uint64_t word = short_key_header (abi, nfixed) << 4 | rtype->type;
-  for (unsigned i = 0; i < nargs; i++)
-    {
-      if (!atypes[i] || !is_plain_scalar (atypes[i]))
-        return NO_SHORT_KEY;
-      word = word << 4 | atypes[i]->type;
-    }
-  return word;
-}
-
-/* What a long key stands for.  It is the low byte of the first word.  */
-enum key_kind
-{
-  KEY_OF_CALL,       /* what decides the moves: no large struct's elements */
-  KEY_OF_PREPARED,   /* the same, for libffi's answer */
-  KEY_OF_DESCRIPTOR, /* the whole of a caller's descriptors */
-  KEY_OF_OWNED_TYPE, /* a type, by its interned elements */
-  KEY_OF_OWNED_PLAN  /* a signature, by its interned types */
-};
-
-#define HEADER_WORDS 2
-#define SUMMARY_WORDS ((sizeof (struct summary) + 7) / 8)
-
-static inline void
-spell_header (uint64_t words[HEADER_WORDS], const ffi_cif *cif,
-              unsigned nfixed, enum key_kind kind)
-{
-  words[0] = (uint64_t)(unsigned)cif->abi << 8 | kind;
-  words[1] = (uint64_t)nfixed << 32 | cif->nargs;
+  return type->type == FFI_TYPE_STRUCT && summary_of (type);
 }
 
 static inline void
@@ -129,23 +85,39 @@ spell_summary (uint64_t words[SUMMARY_WORDS], const ffi_type *layout)
   memcpy (words, summary_of (layout), sizeof (struct summary));
 }
 
-/* Writes the long key for the public fields of CIF, and returns its length:
-   0 if it would not fit.  */
-size_t ffiplan_spell (uint64_t words[LONG_KEY_WORDS], const ffi_cif *cif,
-                      unsigned nfixed, enum key_kind kind);
-
-/* The short key if there is one, or else the long one, held in WORDS.  */
+/* NFIXED is at most the count of arguments, or NOT_VARIADIC.  */
 static inline bool
-spell_key (struct key *key, uint64_t words[LONG_KEY_WORDS], const ffi_cif *cif,
-           unsigned nfixed, enum key_kind kind)
+fits_short_key (ffi_abi abi, unsigned nargs)
 {
-  *key = short_key (spell_scalars (cif->abi, nfixed, cif->nargs, cif->rtype,
-                                   cif->arg_types));
-  if (key->id != NO_SHORT_KEY)
-    return true;
-  size_t length = ffiplan_spell (words, cif, nfixed, kind);
-  *key = long_key (words, length);
-  return length != 0;
+  if (UNLIKELY ((unsigned)abi >= 8))
+    return false;
+  return LIKELY (nargs <= SHORT_KEY_ARGUMENTS);
+}
+
+static inline uint64_t
+short_key_header (ffi_abi abi, unsigned nfixed)
+{
+  return 0x80 + ((nfixed + 1) << 3) + (unsigned)abi;
+}
+
+/* The short key, if the signature is a few plain scalars.  */
+static inline uint64_t
+spell_scalars (ffi_abi abi, unsigned nfixed, unsigned nargs,
+               const ffi_type *rtype, ffi_type *const *atypes)
+{
+  if (!fits_short_key (abi, nargs) || !is_plain_scalar (rtype))
+    return NO_SHORT_KEY;
+  uint64_t word = (short_key_header (abi, nfixed) << 4) + (uint8_t)rtype->type;
+  UNROLLED
+  for (size_t i = 0; i < SHORT_KEY_ARGUMENTS; i++)
+    {
+      if (i == nargs)
+        break;
+      if (UNLIKELY (!atypes[i]) || !is_plain_scalar (atypes[i]))
+        return NO_SHORT_KEY;
+      word = (word << 4) + (uint8_t)atypes[i]->type;
+    }
+  return word;
 }
 
 /* libffi refuses one only if it is ffi_type_float itself, and a key cannot

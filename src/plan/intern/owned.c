@@ -32,15 +32,27 @@ struct walk
 
 #define LINK_WORDS 2
 
-/* A type's key starts with its kind and flags, its size, and its shape.  */
+/* A signature's key starts with its ABI and its count of fixed arguments.  */
+#define HEADER_WORDS 2
+
+/* A type's starts with flags, its size, and its code_and_alignment.  */
 #define TYPE_WORDS 3
-#define OWNED_HAS_ELEMENTS 0x100
-#define OWNED_HAS_SUMMARY 0x200
+#define OWNED_HAS_ELEMENTS 1
+#define OWNED_HAS_SUMMARY 2
 
 static ffi_type *
 type_in_word (uint64_t word)
 {
   return (ffi_type *)(uintptr_t)word;
+}
+
+static struct key
+digested_key (const uint64_t *words, size_t length)
+{
+  uint64_t digest = 0;
+  for (size_t i = 0; i < length; i++)
+    digest = digest_word (digest, words[i]);
+  return long_key (digest, words, length);
 }
 
 static struct word_store
@@ -120,16 +132,10 @@ libffi_scalar_like (const ffi_type *type)
     &ffi_type_void,
   };
   for (size_t i = 0; i < sizeof scalars / sizeof (ffi_type *); i++)
-    if (shape_of (scalars[i]) == shape_of (type)
+    if (code_and_alignment (scalars[i]) == code_and_alignment (type)
         && scalars[i]->size == type->size)
       return scalars[i];
   return NULL;
-}
-
-static bool
-is_layout (const ffi_type *type)
-{
-  return type->type == FFI_TYPE_STRUCT && summary_of (type);
 }
 
 static size_t
@@ -150,10 +156,10 @@ open_type (struct walk *walk, const ffi_type *type, size_t parent)
   link[1] = parent;
 
   uint64_t *key = link + LINK_WORDS;
-  key[0] = KEY_OF_OWNED_TYPE | (has_elements (type) ? OWNED_HAS_ELEMENTS : 0)
+  key[0] = OWNED_TYPE_HEADER | (has_elements (type) ? OWNED_HAS_ELEMENTS : 0)
            | (is_layout (type) ? OWNED_HAS_SUMMARY : 0);
   key[1] = type->size;
-  key[2] = shape_of (type);
+  key[2] = code_and_alignment (type);
   if (is_layout (type))
     spell_summary (key + TYPE_WORDS, type);
   return mark_seen (walk, type);
@@ -213,7 +219,7 @@ append_owned (struct walk *walk, const ffi_type *type)
           const uint64_t *key = walk->keys.words + start;
           const uint64_t *link = key - LINK_WORDS;
           type = type_in_word (link[0]);
-          copy = own_type (type, long_key (key, walk->key_words - start));
+          copy = own_type (type, digested_key (key, walk->key_words - start));
           if (!copy)
             return ENOMEM;
           seen_pair (walk->seen, type)[1] = (uintptr_t)copy;
@@ -289,14 +295,15 @@ ffiplan_own (const ffi_cif *cif, unsigned nfixed, ffi_call_plan **plan)
   uint64_t seen[FIRST_WORDS] = { 0 };
   struct walk walk
       = { { keys, FIRST_WORDS }, HEADER_WORDS, { seen, FIRST_WORDS }, 0 };
-  spell_header (keys, cif, nfixed, KEY_OF_OWNED_PLAN);
+  keys[0] = OWNED_PLAN_HEADER | (unsigned)cif->abi;
+  keys[1] = nfixed;
 
   int error = append_owned (&walk, cif->rtype);
   for (unsigned i = 0; !error && i < cif->nargs; i++)
     error = append_owned (&walk, cif->arg_types[i]);
   if (!error)
-    error = own_plan (cif, nfixed, long_key (walk.keys.words, walk.key_words),
-                      plan);
+    error = own_plan (cif, nfixed,
+                      digested_key (walk.keys.words, walk.key_words), plan);
   release_store (walk.keys);
   release_store (walk.seen);
   return error;

@@ -114,13 +114,15 @@ ffiplan_publish (struct table *table, void *draft)
   struct record *record = (struct record *)draft - 1;
   size_t length = (size_t)record->length;
   struct key key = { record->id, (uint64_t *)record - length, length };
-  for (;;)
+  uint64_t hash = scramble (key.id);
+  void **slot = &table->roots[root_of (hash)];
+  for (hash <<= ROOT_BITS; !publish_over (slot, NULL, record);
+       hash <<= CHILD_BITS)
     {
-      void **vacancy;
-      struct record *earlier = seek_record (table, key, &vacancy);
-      if (earlier)
+      struct record *earlier = read_published (slot);
+      if (has_key (earlier, key))
         return earlier + 1;
-      if (publish_over (vacancy, NULL, record))
-        return draft;
+      slot = &earlier->children[child_of (hash)];
     }
+  return draft;
 }

@@ -12,6 +12,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define LIKELY(condition) __builtin_expect (!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect (!!(condition), 0)
+
+#define ALWAYS_INLINE __attribute__ ((always_inline)) static inline
+
+/* Before a short loop, so that no branch is taken but the one that ends it. */
+#if __GNUC__ >= 8 && !defined __clang__
+#define UNROLLED _Pragma ("GCC unroll 16")
+#elif defined __clang__
+#define UNROLLED _Pragma ("unroll")
+#else
+#define UNROLLED
+#endif
+
 #define ROOT_BITS 12
 #define CHILD_BITS 2
 
@@ -53,66 +67,76 @@ scramble (uint64_t word)
   return word * 0x9e3779b97f4a7c15u;
 }
 
+static inline size_t
+root_of (uint64_t hash)
+{
+  return (size_t)(hash >> (64 - ROOT_BITS));
+}
+
+/* HASH has been shifted past the bits that led here.  */
+static inline size_t
+child_of (uint64_t hash)
+{
+  return (size_t)(hash >> (64 - CHILD_BITS));
+}
+
 static inline struct key
 short_key (uint64_t word)
 {
   return (struct key){ word, NULL, 0 };
 }
 
-static inline struct key
-long_key (const uint64_t *words, size_t length)
+static inline uint64_t
+digest_word (uint64_t digest, uint64_t word)
 {
-  uint64_t digest = 0;
-  for (size_t i = 0; i < length; i++)
-    digest = scramble (digest << 29 | digest >> 35) + words[i];
-  digest ^= digest >> 32;
-  return (struct key){ digest >> 2 ^ (digest & 3) ^ (uint64_t)1 << 62, words,
-                       length };
+  return scramble ((digest << 29 | digest >> 35) + word);
 }
 
-static inline bool
+static inline struct key
+long_key (uint64_t digest, const uint64_t *words, size_t length)
+{
+  return (struct key){ digest >> 2 | (uint64_t)1 << 62, words, length };
+}
+
+ALWAYS_INLINE bool
 has_key (const struct record *record, struct key key)
 {
-  if (record->id != key.id)
+  if (UNLIKELY (record->id != key.id))
     return false;
   if (!key.length)
     return true;
-  if (record->length != key.length)
+  if (UNLIKELY (record->length != key.length))
     return false;
 
   /* Wider loads, as memcmp's, would stall on the words just stored.  */
   const uint64_t *words = (const uint64_t *)record - key.length;
-  for (size_t i = 0; i < key.length; i++)
-    if (words[i] != key.words[i])
-      return false;
-  return true;
-}
-
-/* Returns KEY's record, or NULL and in *VACANCY the slot where it belongs.  */
-static inline struct record *
-seek_record (struct table *table, struct key key, void ***vacancy)
-{
-  uint64_t hash = scramble (key.id);
-  void **slot = &table->roots[hash >> (64 - ROOT_BITS)];
-  struct record *record = read_published (slot);
-  for (hash <<= ROOT_BITS;
-       __builtin_expect (record && !has_key (record, key), 0);
-       hash <<= CHILD_BITS)
+  size_t i = 0;
+  UNROLLED
+  for (; i < 4; i++)
     {
-      slot = &record->children[hash >> (64 - CHILD_BITS)];
-      record = read_published (slot);
+      if (UNLIKELY (words[i] != key.words[i]))
+        return false;
+      if (i + 1 == key.length)
+        return true;
     }
-  *vacancy = slot;
-  return record;
+  while (i < key.length && words[i] == key.words[i])
+    i++;
+  return i == key.length;
 }
 
 /* The value, or NULL.  */
-static inline void *
-look_up (struct table *table, struct key key)
+ALWAYS_INLINE void *
+look_up (const struct table *table, struct key key)
 {
-  void **vacancy;
-  struct record *record = seek_record (table, key, &vacancy);
-  return record ? record + 1 : NULL;
+  uint64_t hash = scramble (key.id);
+  struct record *record = read_published (&table->roots[root_of (hash)]);
+  for (hash <<= ROOT_BITS; LIKELY (record); hash <<= CHILD_BITS)
+    {
+      if (LIKELY (has_key (record, key)))
+        return record + 1;
+      record = read_published (&record->children[child_of (hash)]);
+    }
+  return NULL;
 }
 
 /* Zeroed room for KEY's value, aligned to 8, which no one else sees yet.  NULL
