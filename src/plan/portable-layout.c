@@ -26,16 +26,28 @@ is_packed (const ffi_type *type)
   return false;
 }
 
-/* On x86-64 it looks for this result in the wrong registers.  */
 static bool
-is_lone_long_double (const ffi_type *member, const ffi_type *type)
+holds_long_double (const ffi_type *type)
 {
+  if (type->type == FFI_TYPE_STRUCT && type->elements)
+    for (ffi_type *const *member = type->elements; *member; member++)
+      if (holds_long_double (*member))
+        return true;
+  return type->type == TYPE_LONGDOUBLE;
+}
+
+/* On x86-64 it looks for a lone one's result in the wrong registers, and on
+   POWER it pads such arguments wrongly.  */
+static bool
+misplaces_long_double (const ffi_type *member, const ffi_type *type)
+{
+  size_t largest_misplaced = 0;
 #if defined __x86_64__
-  return member->type == TYPE_LONGDOUBLE && type->size == 16;
-#else
-  (void)member, (void)type;
-  return false;
+  largest_misplaced = 16;
+#elif defined __powerpc64__
+  largest_misplaced = STAND_INS;
 #endif
+  return type->size <= largest_misplaced && holds_long_double (member);
 }
 
 bool
@@ -57,7 +69,7 @@ ffiplan_summarize (struct layout *layout, const ffi_call_plan_member *members,
   for (const ffi_call_plan_member *m = members; m < members + count; m++)
     {
       if (!m->count || !m->type->size || is_overaligned (m->type)
-          || is_packed (m->type) || is_lone_long_double (m->type, type)
+          || is_packed (m->type) || misplaces_long_double (m->type, type)
           || m->offset != round_up (end, m->type->alignment))
         return false;
       for (size_t i = 0; i < m->count; i++)

@@ -105,6 +105,17 @@ skip (const char *reason)
   leave_child (check_case ? CHECK_SKIPPED : 0);
 }
 
+/* Some ports of libffi have no complex types.  A case that names one ends.  */
+#if defined FFI_TARGET_HAS_COMPLEX_TYPE || defined _WIN32
+#define HAS_COMPLEX_TYPES 1
+#else
+#define HAS_COMPLEX_TYPES 0
+#define ffi_type_complex_float                                                \
+  (*(skip ("this libffi has no complex types"), &ffi_type_void))
+#define ffi_type_complex_double ffi_type_complex_float
+#define ffi_type_complex_longdouble ffi_type_complex_float
+#endif
+
 #ifndef _WIN32
 /* Runs FUNCTION in a child that dumps no core.  Returns the wait status.  */
 static inline int

@@ -16,7 +16,7 @@ make_value (const ffi_type *type, unsigned seed, unsigned char *value)
     value[i] = 0x80 | ((seed + 7 * i) & 0x3f);
   if (type == &ffi_type_longdouble)
     *(long double *)value = seed;
-  else if (type == &ffi_type_complex_longdouble)
+  else if (HAS_COMPLEX_TYPES && type == &ffi_type_complex_longdouble)
     *(long double complex *)value = seed + 0.5 * I;
 }
 
@@ -25,7 +25,7 @@ same_value (const ffi_type *type, const void *a, const void *b)
 {
   if (type == &ffi_type_longdouble)
     return *(const long double *)a == *(const long double *)b;
-  if (type == &ffi_type_complex_longdouble)
+  if (HAS_COMPLEX_TYPES && type == &ffi_type_complex_longdouble)
     return *(const long double complex *)a == *(const long double complex *)b;
   return memcmp (a, b, type->size) == 0;
 }

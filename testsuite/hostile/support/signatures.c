@@ -65,7 +65,7 @@ AGGREGATE (opaque, union, { int32_t x; int32_t y; },
   X (spills, VALUE, float, SPILLS, DEFAULT)                                   \
   X (spills_void, NOTHING, void, SPILLS, DEFAULT)                             \
   X (long_double, VALUE, longdouble, X87, DEFAULT)                            \
-  X (complex_result, VALUE, complex_longdouble, BANKS, DEFAULT)               \
+  COMPLEX_SIGNATURES (X)                                                      \
   X (memory_result, VALUE, triple, INTS, DEFAULT)                             \
   X (memory_both, VALUE, triple, MEMORY, DEFAULT)                             \
   X (large_struct, VALUE, large, LARGE, DEFAULT)                              \
@@ -73,6 +73,13 @@ AGGREGATE (opaque, union, { int32_t x; int32_t y; },
   X (unknown_layout, VALUE, sint32, OPAQUE, DEFAULT)                          \
   FOREIGN_SIGNATURES (X)
 /* clang-format on */
+
+#if HAS_COMPLEX_TYPES
+#define COMPLEX_SIGNATURES(X)                                                 \
+  X (complex_result, VALUE, complex_longdouble, BANKS, DEFAULT)
+#else
+#define COMPLEX_SIGNATURES(X)
+#endif
 
 #define DEFAULT_ABI FFI_DEFAULT_ABI
 #define DEFAULT_ATTRIBUTE
@@ -239,15 +246,26 @@ for_each_unwindable_crossing (void (*test) (const struct crossing *))
 /* Commonest first: a signature draws from a prefix of one of these, so that
    the fused routines for plain shapes come up often.  */
 static ffi_type *const integers_first[] = {
-  &ffi_type_pointer,        &ffi_type_sint32,
-  &ffi_type_uint32,         &ffi_type_double,
-  &ffi_type_float,          &ffi_type_sint8,
-  &ffi_type_uint8,          &ffi_type_sint16,
-  &ffi_type_uint16,         &ffi_type_vec2,
-  &ffi_type_split,          &ffi_type_odd,
-  &ffi_type_triple,         &ffi_type_longdouble,
-  &ffi_type_wide,           &ffi_type_complex_float,
-  &ffi_type_complex_double, &ffi_type_complex_longdouble,
+  &ffi_type_pointer,
+  &ffi_type_sint32,
+  &ffi_type_uint32,
+  &ffi_type_double,
+  &ffi_type_float,
+  &ffi_type_sint8,
+  &ffi_type_uint8,
+  &ffi_type_sint16,
+  &ffi_type_uint16,
+  &ffi_type_vec2,
+  &ffi_type_split,
+  &ffi_type_odd,
+  &ffi_type_triple,
+  &ffi_type_longdouble,
+  &ffi_type_wide,
+#if HAS_COMPLEX_TYPES
+  &ffi_type_complex_float,
+  &ffi_type_complex_double,
+  &ffi_type_complex_longdouble,
+#endif
 };
 static ffi_type *const floats_first[]
     = { &ffi_type_double, &ffi_type_float, &ffi_type_pointer };
