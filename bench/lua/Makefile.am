@@ -1,4 +1,4 @@
-LUA = lua5.4
+LUA = lua$(LUA_VERSION)
 LUAJIT = luajit
 
 # Built only for `make bench'.  -rpath makes libtool build shared objects.
@@ -17,15 +17,16 @@ binding_la_LDFLAGS = $(AM_LDFLAGS) -module
 
 if BUILD_LUA
 bench: $(EXTRA_LTLIBRARIES)
-	LUA_CPATH_5_4='$(top_builddir)/src/lua/.libs/?.so;.libs/?.so' \
+	LUA_CPATH='$(top_builddir)/src/lua/.libs/?.so;.libs/?.so' \
 	  $(LUA) $(srcdir)/run.lua .libs/libsubject.so '$(LUAJIT)'
+	$(MAKE) $(AM_MAKEFLAGS) bench-operations
 
 bench-operations:
-	LUA_CPATH_5_4='$(top_builddir)/src/lua/.libs/?.so' \
+	LUA_CPATH='$(top_builddir)/src/lua/.libs/?.so' \
 	  $(LUA) $(srcdir)/operations.lua '$(LUAJIT)'
 else
 bench bench-operations:
-	@echo 'No Lua benchmark: configured without Lua 5.4.'
+	@echo 'No Lua benchmark: configured without Lua.'
 endif
 
 EXTRA_DIST = cases.lua operations.lua peer.lua run.lua

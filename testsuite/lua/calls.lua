@@ -79,10 +79,18 @@ case("structs by value, from cdata and tables", function()
   equal(lib.large_last { values = { 9 } }, 9)
   equal(lib.rgb_swap { 1, 2, 3 }.r, 3)
   equal(lib.vec2_add(ffi.new("vec2[2]", a)[1], a).y, 4.0)
-  equal(lib.conjugate { 1, 2 }.im, -2.0)
-  equal(lib.conjugate(ffi.new("complex float", 3, 4)).re, 3.0)
-  equal(lib.conjugate(5).re, 5.0)
 end)
+
+if not check.native and tostring(select(2, pcall(lib.conjugate, 5)))
+  :find "not supported on this target" then
+  print "UNSUPPORTED: complex numbers by value: libffi has none here"
+else
+  case("complex numbers by value", function()
+    equal(lib.conjugate { 1, 2 }.im, -2.0)
+    equal(lib.conjugate(ffi.new("complex float", 3, 4)).re, 3.0)
+    equal(lib.conjugate(5).re, 5.0)
+  end)
+end
 
 case("a table stands for a pointer to a struct", function()
   equal(lib.vec2_dot({ 1, 2 }, { x = 3, y = 4 }), 11.0)

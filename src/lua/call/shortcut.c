@@ -47,18 +47,25 @@ shortcut_learn (lua_State *L, int index, struct parameter *parameter,
   lua_pop (L, 1);
 }
 
-/* The address of the argument, if the table at INDEX is for a flat struct, or
-   NULL.  */
+/* The flat struct that a table stands for as a TYPE, if a slot can hold it. */
+static const struct record *
+flat_of (const struct ctype *type)
+{
+  type = argument_table_type (type);
+  return type && flat_applies (type) && type->shape.size <= MAX_COPY
+                 && type->shape.align <= _Alignof(union value)
+             ? type->shape.record
+             : NULL;
+}
+
+/* The address of the argument, if the table at INDEX is a simple one for the
+   flat struct of PARAMETER, or NULL.  */
 HOT_INLINE void *
 pass_table (lua_State *L, int index, const struct parameter *parameter,
             struct slot *slot, int *spare)
 {
-  const struct ctype *type = argument_table_type (parameter->type);
-  if (UNLIKELY (!type || !flat_applies (type) || type->shape.size > MAX_COPY
-                || type->shape.align > _Alignof(union value)))
-    return NULL;
   memset (slot->copy, 0, sizeof slot->copy);
-  if (UNLIKELY (!flat_read (L, index, type->shape.record, slot->copy, spare)))
+  if (UNLIKELY (!flat_read (L, index, parameter->flat, slot->copy, spare)))
     return NULL;
   slot->value.pointer = slot->copy;
   return parameter->is_record ? (void *)slot->copy : &slot->value;
@@ -87,10 +94,13 @@ pass_other (lua_State *L, int index, const struct cfunction *function,
   if (lua_kind == LUA_TNUMBER
       && store_known_number (L, index, type->shape.kind, &slot->value))
     return &slot->value;
-  void *argument = lua_kind == LUA_TTABLE
+  if (lua_kind != LUA_TTABLE)
+    parameter->flat = NULL;
+  else if (!parameter->flat)
+    parameter->flat = flat_of (type);
+  void *argument = parameter->flat
                        ? pass_table (L, index, parameter, slot, &(int){ 0 })
                        : NULL;
-  parameter->took_table = argument != NULL;
   if (argument)
     return argument;
 
@@ -102,20 +112,6 @@ pass_other (lua_State *L, int index, const struct cfunction *function,
                                &site);
   if (lua_kind == LUA_TUSERDATA)
     shortcut_learn (L, index, parameter, argument);
-  return argument;
-}
-
-/* The address of the argument for a parameter that lately took a flat table,
-   if it is another, or NULL.  */
-HOT_INLINE void *
-pass_another_table (lua_State *L, int index, struct parameter *parameter,
-                    struct slot *slot, int *spare)
-{
-  void *argument = LIKELY (lua_istable (L, index))
-                       ? pass_table (L, index, parameter, slot, spare)
-                       : NULL;
-  if (UNLIKELY (!argument))
-    parameter->took_table = false;
   return argument;
 }
 
@@ -143,8 +139,7 @@ call_pattern (lua_State *L, struct pattern pattern)
 
   /* Where a first cdata's metatable lands tells the count for nothing.  */
   void *object = NULL;
-  if (pattern.first == EXPECT_CDATA
-      && LIKELY (!signature->parameters->took_table))
+  if (pattern.first == EXPECT_CDATA && LIKELY (!signature->parameters->flat))
     object = shortcut_cdata (L, 1, signature->parameters, pattern.count + 1);
   if (!(pattern.first == EXPECT_CDATA && LIKELY (object))
       && UNLIKELY (lua_gettop (L) != pattern.count))
@@ -162,9 +157,11 @@ call_pattern (lua_State *L, struct pattern pattern)
                                         : EXPECT_ANY;
       if (i == 0 && known == EXPECT_CDATA && LIKELY (object))
         arguments[i] = object;
-      else if (known == EXPECT_CDATA && parameter->took_table)
+      else if (known == EXPECT_CDATA && parameter->flat)
         arguments[i]
-            = pass_another_table (L, i + 1, parameter, &slots[i], &spare);
+            = LIKELY (lua_istable (L, i + 1))
+                  ? pass_table (L, i + 1, parameter, &slots[i], &spare)
+                  : NULL;
       else
         arguments[i] = shortcut_expected (
             L, i + 1, parameter,

@@ -31,7 +31,8 @@ struct parameter
   struct ctype *type;
   enum expectation expectation;
   bool is_record;
-  bool took_table; /* lately, so it is likely to get one again */
+  /* The flat struct that it last took a table for, if it last took one.  */
+  const struct record *flat;
   /* The metatables of the last two types of cdata that converted by simply
      giving their address.  */
   const void *accepted[2];
