@@ -46,15 +46,6 @@ type_in_word (uint64_t word)
   return (ffi_type *)(uintptr_t)word;
 }
 
-static struct key
-digested_key (const uint64_t *words, size_t length)
-{
-  uint64_t digest = 0;
-  for (size_t i = 0; i < length; i++)
-    digest = digest_word (digest, words[i]);
-  return long_key (digest, words, length);
-}
-
 static struct word_store
 doubled_store (struct word_store store)
 {

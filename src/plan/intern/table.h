@@ -98,6 +98,15 @@ long_key (uint64_t digest, const uint64_t *words, size_t length)
   return (struct key){ digest >> 2 | (uint64_t)1 << 62, words, length };
 }
 
+static inline struct key
+digested_key (const uint64_t *words, size_t length)
+{
+  uint64_t digest = 0;
+  for (size_t i = 0; i < length; i++)
+    digest = digest_word (digest, words[i]);
+  return long_key (digest, words, length);
+}
+
 ALWAYS_INLINE bool
 has_key (const struct record *record, struct key key)
 {
