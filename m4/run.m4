@@ -2,15 +2,11 @@
 # Sets the conditionals BUILD_RUN, for the ffi-plan command, and RUN_I686, for
 # the empty library that its 32-bit children load.
 AC_DEFUN([FFIPLAN_RUN],
-[AC_MSG_CHECKING([whether to build the ffi-plan command])
-build_run=no run_i686=no
+[build_run=no run_i686=no
+dnl That function is glibc's, since 2.35.
 AS_IF([test "$BACKEND" != none && test "$enable_shared" = yes],
-  [AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
-#include <stdlib.h>
-#if !defined __linux__ || !defined __GLIBC__
-#error another loader
-#endif
-]])], [build_run=yes])])
+  [AC_CHECK_FUNC([_dl_find_object], [build_run=yes])])
+AC_MSG_CHECKING([whether to build the ffi-plan command])
 AC_MSG_RESULT([$build_run])
 
 AS_IF([test "$build_run,$BACKEND" = yes,x86_64],

@@ -10,18 +10,11 @@
 
 struct object
 {
-  const char *path; /* "" for the program */
   uintptr_t base;
+  Elf64_Dyn *dynamic;
   const Elf64_Phdr *segments;
   unsigned segment_count;
 };
-
-static inline struct object
-object_from (const struct dl_phdr_info *info)
-{
-  return (struct object){ info->dlpi_name, info->dlpi_addr, info->dlpi_phdr,
-                          info->dlpi_phnum };
-}
 
 static inline void *
 pointer_to (uintptr_t address)
@@ -52,15 +45,23 @@ segment_holding (const struct object *object, uintptr_t address)
 }
 
 /* glibc makes the addresses in a dynamic section absolute if it is writable.
-   The others, such as the vDSO's, count as empty here.  */
+   The others, such as the vDSO's, count as absent here.  */
+static inline struct object
+object_from (const struct dl_phdr_info *info)
+{
+  struct object object
+      = { info->dlpi_addr, NULL, info->dlpi_phdr, info->dlpi_phnum };
+  const Elf64_Phdr *segment = segment_of_type (&object, PT_DYNAMIC);
+  if (segment && segment->p_flags & PF_W)
+    object.dynamic = pointer_to (object.base + segment->p_vaddr);
+  return object;
+}
+
 static inline Elf64_Dyn *
 dynamic_entry (const struct object *object, Elf64_Sxword tag)
 {
-  const Elf64_Phdr *segment = segment_of_type (object, PT_DYNAMIC);
-  if (!segment || !(segment->p_flags & PF_W))
-    return NULL;
-  for (Elf64_Dyn *entry = pointer_to (object->base + segment->p_vaddr);
-       entry->d_tag != DT_NULL; entry++)
+  for (Elf64_Dyn *entry = object->dynamic; entry && entry->d_tag != DT_NULL;
+       entry++)
     if (entry->d_tag == tag)
       return entry;
   return NULL;

@@ -3,6 +3,7 @@
 #include "plan/layout.h"
 #include "run/engine/report.h"
 #include "run/object.h"
+#include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -123,18 +124,22 @@ exported_name (const struct object *object, uintptr_t address)
   return best;
 }
 
+/* Unlike dladdr and dl_iterate_phdr, this takes no lock of the loader's.  */
 void
 append_function_name (struct text *text, uintptr_t address)
 {
-  struct object object;
-  if (!find_object (&object, address))
+  struct dl_find_object found;
+  if (_dl_find_object (pointer_to (address), &found) != 0)
     {
       append (text, "%#" PRIxPTR, address);
       return;
     }
-  const char *name = exported_name (&object, address);
+  const struct link_map *map = found.dlfo_link_map;
+  struct object object = { .base = map->l_addr, .dynamic = map->l_ld };
+  bool has_offsets = dynamic_value (&object, DT_STRTAB) < object.base;
+  const char *name = has_offsets ? NULL : exported_name (&object, address);
   const char *file
-      = *object.path ? basename (object.path) : program_invocation_short_name;
+      = *map->l_name ? basename (map->l_name) : program_invocation_short_name;
   if (name)
     append (text, "%s", name);
   else
