@@ -33,9 +33,11 @@ can_be_planned (const ffi_cif *cif)
 }
 
 __attribute__ ((cold, noinline)) static ffi_call_plan *
-judge_signature (ffi_cif *cif, struct key key)
+judge_signature (ffi_cif *cif)
 {
-  ffi_call_plan *plan = can_be_planned (cif) ? known_plan (cif) : NULL;
+  uint64_t words[LONG_KEY_WORDS];
+  struct key key = spell_call (words, cif);
+  ffi_call_plan *plan = can_be_planned (cif) ? ffiplan_known_plan (cif) : NULL;
   if (plan && is_fallback (plan))
     plan = NULL;
   ffi_call_plan **verdict = ffiplan_draft (&verdicts, key, sizeof (void *));
@@ -47,16 +49,15 @@ judge_signature (ffi_cif *cif, struct key key)
   return plan;
 }
 
-__attribute__ ((noinline)) static ffi_call_plan *
+ALWAYS_INLINE ffi_call_plan *
 plan_by_long_key (ffi_cif *cif)
 {
   uint64_t words[LONG_KEY_WORDS];
-  size_t length = ffiplan_spell (words, cif, NOT_VARIADIC, KEY_OF_CALL);
-  if (!length)
+  struct key key = spell_call (words, cif);
+  if (UNLIKELY (!key.length))
     return NULL;
-  struct key key = long_key (words, length);
   ffi_call_plan **verdict = look_up (&verdicts, key);
-  return verdict ? *verdict : judge_signature (cif, key);
+  return LIKELY (verdict) ? *verdict : judge_signature (cif);
 }
 
 ffi_call_plan *
@@ -70,7 +71,7 @@ __attribute__ ((noinline)) static void
 call_by_long_key (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 {
   ffi_call_plan *plan = plan_by_long_key (cif);
-  if (plan)
+  if (LIKELY (plan))
     ffi_call_plan_invoke (plan, fn, rvalue, avalue);
   else
     libffi.call (cif, fn, rvalue, avalue);
@@ -80,7 +81,7 @@ void
 ffi_call (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 {
   ffi_call_plan *plan = known_scalar_plan (cif);
-  if (__builtin_expect (plan != NULL, 1))
+  if (LIKELY (plan))
     ffi_call_plan_invoke (plan, fn, rvalue, avalue);
   else
     call_by_long_key (cif, fn, rvalue, avalue);

@@ -1,7 +1,7 @@
 /* The counts, and the table that shows them.  Nothing here locks.  */
 
 #include "os/os.h"
-#include "plan/intern/key.h"
+#include "plan/intern/call.h"
 #include "run/engine/report.h"
 #include <errno.h>
 #include <inttypes.h>
@@ -47,8 +47,8 @@ row_for (enum direction direction, const ffi_cif *cif,
   /* Signatures too long for a key share a row.  */
   uint64_t words[1 + LONG_KEY_WORDS];
   words[0] = direction;
-  size_t length = ffiplan_spell (words + 1, cif, NOT_VARIADIC, KEY_OF_CALL);
-  struct key key = long_key (words, 1 + length);
+  size_t length = spell_call (words + 1, cif).length;
+  struct key key = digested_key (words, 1 + length);
   struct row *row = look_up (&row_table, key);
   if (row)
     return row;
@@ -73,7 +73,7 @@ static struct tally *
 tally_for (struct row *row, uintptr_t callee)
 {
   uint64_t words[] = { (uintptr_t)row, callee };
-  struct key key = long_key (words, 2);
+  struct key key = digested_key (words, 2);
   struct tally *tally = look_up (&tally_table, key);
   if (tally)
     return tally;

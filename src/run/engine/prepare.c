@@ -1,7 +1,7 @@
 /* ffi_prep_cif and ffi_prep_cif_var.  libffi's other functions read a cif's
    private fields, so these only repeat what libffi answered before.  */
 
-#include "plan/intern/key.h"
+#include "plan/intern/spelling.h"
 #include "run/engine/libffi.h"
 
 struct answer
@@ -34,7 +34,7 @@ remember (const ffi_cif *cif, unsigned nfixed)
   uint64_t words[LONG_KEY_WORDS];
   struct key key;
   if (has_variadic_float (cif, nfixed)
-      || !spell_key (&key, words, cif, nfixed, KEY_OF_PREPARED))
+      || !spell_key (&key, words, cif, nfixed, LARGEST_IN_REGISTERS))
     return;
   struct answer *known = look_up (&answers, key);
   struct answer *answer
@@ -83,24 +83,24 @@ prepare_by_long_key (ffi_cif *cif, unsigned nargs, ffi_type *rtype,
     .abi = FFI_DEFAULT_ABI, .nargs = nargs, .arg_types = atypes, .rtype = rtype
   };
   uint64_t words[LONG_KEY_WORDS];
-  size_t length = ffiplan_spell (words, &asked, nfixed, KEY_OF_PREPARED);
+  struct key key = spell_long (words, &asked, nfixed, LARGEST_IN_REGISTERS);
   const struct answer *answer
-      = length ? look_up (&answers, long_key (words, length)) : NULL;
-  return is_current (answer)
+      = LIKELY (key.length) ? look_up (&answers, key) : NULL;
+  return LIKELY (is_current (answer))
              ? repeat (answer, cif, rtype, atypes)
              : ask_libffi (cif, FFI_DEFAULT_ABI, nargs, rtype, atypes, nfixed);
 }
 
-__attribute__ ((always_inline)) static inline ffi_status
+ALWAYS_INLINE ffi_status
 prepare (ffi_cif *cif, ffi_abi abi, unsigned nargs, ffi_type *rtype,
          ffi_type **atypes, unsigned nfixed)
 {
-  if (__builtin_expect (abi != FFI_DEFAULT_ABI, 0))
+  if (UNLIKELY (abi != FFI_DEFAULT_ABI))
     return ask_libffi (cif, abi, nargs, rtype, atypes, nfixed);
   uint64_t word = spell_scalars (abi, nfixed, nargs, rtype, atypes);
   const struct answer *answer
       = word != NO_SHORT_KEY ? look_up (&answers, short_key (word)) : NULL;
-  return __builtin_expect (is_current (answer), 1)
+  return LIKELY (is_current (answer))
              ? repeat (answer, cif, rtype, atypes)
              : prepare_by_long_key (cif, nargs, rtype, atypes, nfixed);
 }

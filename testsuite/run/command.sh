@@ -1,0 +1,164 @@
+#!/bin/bash
+# Usage: command.sh BUILD/src/run
+# The ffi-plan command itself, and children that it must not disturb.
+# shellcheck disable=SC2016,SC2317 # children expand these; run_cases calls them
+set -Eu
+built=$(realpath "$1")
+PATH=$built:$PATH
+export LC_ALL=C
+unset LD_PRELOAD LD_LIBRARY_PATH ASAN_OPTIONS FFI_PLAN_REPORT
+# shellcheck source=testsuite/run/cases.sh
+. "$(dirname "$0")/cases.sh"
+
+hint="Try 'ffi-plan --help'."
+preload=$built/platforms/'$PLATFORM'/ffi-plan-preload.so
+
+compile() {
+  ${CC:-cc} -w -x c - "${@:2}" <<<"$1"
+}
+
+without_pids() {
+  "$@" 2>&1 | sed 's/\[[0-9]*\]//'
+}
+
+test_becomes_the_command() {
+  prints 'status 7' ffi-plan run sh -c 'exit 7'
+  prints 'status 143' ffi-plan run sh -c 'kill $$' 2>/dev/null
+  prints $'a b\n\n--report' ffi-plan run -- printf '%s\n' 'a b' '' --report
+  [[ $(echo input | ffi-plan run cat) == input ]]
+  ffi-plan run sh -c 'echo $$' >pid &
+  wait $!
+  [[ $(<pid) == "$!" ]]
+  local state='grep ^Sig[BI] /proc/self/status; ls /proc/self/fd'
+  [[ $(ffi-plan run sh -c "$state") == "$(sh -c "$state")" ]]
+}
+
+test_says_what_is_wrong() {
+  prints $'ffi-plan: absent: command not found\nstatus 127' ffi-plan run absent
+  prints $'ffi-plan: ./absent: No such file or directory\nstatus 127' \
+    ffi-plan run ./absent
+  prints $'ffi-plan: /: Permission denied\nstatus 126' ffi-plan run /
+  prints $'ffi-plan: run needs a command\n'"$hint"$'\nstatus 2' ffi-plan run
+  prints $'ffi-plan: run has no option \'-xy\'\n'"$hint"$'\nstatus 2' \
+    ffi-plan run -xy true
+  prints $'ffi-plan: expected \'run\' or \'describe\', not \'ls\'\n'"$hint"$'\nstatus 2' \
+    ffi-plan ls
+  prints $'ffi-plan: cannot write the report to \'a/b\': No such file or directory\nstatus 125' \
+    ffi-plan run --report=a/b true
+  ffi-plan --help | grep -q '^Usage: ffi-plan run'
+  ffi-plan --version | grep -qx 'ffi-plan [0-9.]*'
+}
+
+test_adds_to_the_users_settings_once() {
+  compile 'int mine;' -shared -o mine.so
+  LD_PRELOAD=./mine.so LD_LIBRARY_PATH=/a ASAN_OPTIONS=b=1 \
+    prints "./mine.so:$preload"$'\n/a\nb=1:verify_asan_link_order=0' \
+    ffi-plan run ffi-plan run printenv LD_PRELOAD LD_LIBRARY_PATH ASAN_OPTIONS
+  LD_PRELOAD=./mine.so ffi-plan run grep -q mine.so /proc/self/maps
+}
+
+test_reports_on_standard_error() {
+  prints 'ffi-plan: true: no call reached libffi.so.8' \
+    without_pids ffi-plan run --report true
+  [[ ! $(ffi-plan run --report true 2>/dev/null) ]]
+  # cat closes it on the way out.
+  prints 'ffi-plan: cat: no call reached libffi.so.8' \
+    without_pids ffi-plan run --report cat /dev/null
+}
+
+test_every_process_reports_to_the_file() {
+  echo stale >'a report'
+  prints '' ffi-plan run --report='a report' sh -c 'cd /; cat /dev/null; :'
+  prints $'ffi-plan: cat: no call reached libffi.so.8\nffi-plan: sh: no call reached libffi.so.8' \
+    without_pids cat 'a report'
+}
+
+test_the_report_harms_nothing() {
+  compile '#include <fcntl.h>
+    #include <unistd.h>
+    int main (void) {
+      for (int fd = 2; fd < 300; fd++) close (fd);
+      for (int fd = 2; fd < 300; fd++) open ("data", O_WRONLY | O_CREAT, 0600);
+    }' -o reuses-descriptors
+  ffi-plan run --report ./reuses-descriptors
+  [[ -f data && ! -s data ]]
+  ffi-plan run --report true 2>&-
+  mkfifo fifo
+  # shellcheck disable=SC2094 # makes a pipe that has no reader
+  exec 3<>fifo 4>fifo 3<&-
+  env --default-signal=PIPE ffi-plan run --report true 2>&4
+}
+
+# Makes a tree that is laid out as an installed one.
+copy_to() {
+  mkdir -p "$1/bin"
+  cp "$built/ffi-plan" "$1/bin"
+  cp -RL "$built/platforms" "$1/bin"
+}
+
+test_works_from_a_folder_with_a_space() {
+  copy_to 'my prefix'
+  prints 'ffi-plan: true: no call reached libffi.so.8' \
+    without_pids 'my prefix/bin/ffi-plan' run --report true
+  copy_to a:b
+  a:b/bin/ffi-plan run true 2>&1 | grep -q 'would split'
+}
+
+test_a_static_child_is_silent() {
+  compile 'int main (void) {}' -static -o static
+  prints '' ffi-plan run ./static
+}
+
+test_a_setuid_child_is_silent() {
+  ((EUID == 0)) || skip 'only root can make one'
+  compile '#include <sys/auxv.h>
+    int main (void) { return !getauxval (AT_SECURE); }' -o setuid
+  chown 65534 setuid
+  chmod u+s setuid
+  ./setuid || skip 'this file system ignores the bit'
+  prints '' ffi-plan run --report ./setuid
+}
+
+test_a_child_with_much_static_tls_starts() {
+  compile '__thread char big[100000] __attribute__ ((tls_model ("initial-exec")));
+    int peek (void) { return big[0]; }' -shared -fPIC -o tls.so
+  compile 'int peek (void); int main (void) { return peek (); }' -x none ./tls.so -o tls
+  prints '' ffi-plan run ./tls
+}
+
+test_a_sanitized_child_starts() {
+  compile 'int main (void) {}' -fsanitize=address -o asan
+  prints '' ffi-plan run env ASAN_OPTIONS=detect_leaks=0 ./asan
+  compile 'const char *__asan_default_options (void) { return "detect_leaks=0"; }
+    int main (void) {}' -fsanitize=address -rdynamic -o asan
+  prints '' ffi-plan run ./asan
+}
+
+# Else a child with an older glibc would not start.
+test_the_preloaded_library_asks_for_no_version() {
+  readelf -d "$built/.libs/ffi-plan-preload.so" >dynamic
+  grep -q SONAME dynamic
+  prints 'status 1' grep -E 'NEEDED|VERNEED' dynamic
+}
+
+test_describes_a_declaration() {
+  local declaration='struct v { float x, y; }; long double f (char *, struct v);'
+  prints $'GP64   avalue[0] -> rdi\nSSE64  avalue[1] -> xmm0\nX87    st0 -> rvalue' \
+    ffi-plan describe --abi sysv64 "$declaration"
+  prints $'GP64   avalue[0] -> rcx\nGP64   avalue[1] -> rdx\nSSE64  xmm0 -> rvalue' \
+    ffi-plan describe --abi=win64 "$declaration"
+  ffi-plan describe --abi gnuw64 "$declaration" | grep -q '^RESULT .* rcx'
+  ffi-plan describe --abi aapcs64 "$declaration" | grep -qx 'FP128  v0 -> rvalue'
+  ffi-plan describe "$declaration" --abi apple-arm64 | grep -qx 'FP64   v0 -> rvalue'
+  ffi-plan describe 'int printf (const char *, ...)' | grep -q '^GP64 '
+}
+
+test_refuses_what_it_cannot_describe() {
+  prints $'ffi-plan: \'int\' is not a function type\nstatus 1' ffi-plan describe 'int x'
+  ffi-plan describe $'int\nf (foo)' 2>&1 | grep -q "^ffi-plan: line 2: .*'foo'"
+  ffi-plan describe --abi vax 'int (int)' 2>&1 | grep -q "unknown ABI 'vax'"
+  ffi-plan describe int f 2>&1 | grep -q 'one declaration, in quotes'
+  ffi-plan describe 'int (int)' 2>&1 >/dev/full | grep -q 'cannot write'
+}
+
+run_cases

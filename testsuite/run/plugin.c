@@ -1,0 +1,28 @@
+/* An extension that uses libffi, from its constructor on.  */
+
+#include "witness.h"
+
+static binary *code;
+static ffi_closure *closure;
+
+__attribute__ ((constructor)) static void
+make_closure (void)
+{
+  closure = binary_closure (&code, 100);
+}
+
+__attribute__ ((destructor)) static void
+free_closure (void)
+{
+  ffi_closure_free (closure);
+}
+
+/* Whether both a call and a callback come from FILE.  */
+int
+is_served_by (const char *file)
+{
+  CHECK_EQ (call_binary (FFI_FN (subtract), 3, 10), -7);
+  void *called_from = caller;
+  CHECK_EQ (code (3, 10), 93);
+  return lies_in (called_from, file) && lies_in (caller, file);
+}

@@ -1,0 +1,20 @@
+(use-modules (system foreign) (system foreign-library))
+
+(define (c result name . arguments)
+  (foreign-library-function (cadr (command-line)) name
+                            #:return-type result #:arg-types arguments))
+(define (show . values)
+  (display (string-join (map number->string values)))
+  (newline))
+(define sample (list int double))
+
+(show ((c long "weigh" int8 unsigned-short int long int int int long)
+       -1 65535 -3 (expt 10 10) 5 6 -7 5))
+(show ((c double "blend" float int double) 1.5 4 0.25))
+(apply show (parse-c-struct ((c sample "extend" sample double)
+                             (make-c-struct sample '(3 2.0)) 4)
+                            sample))
+(show ((c double "dot" int int double int double) 2 3 0.25 -2 4.5))
+(define step (procedure->pointer double (lambda (value i) (+ (* 2 value) i -0.5))
+                                 (list double int)))
+(show ((c double "fold" '* int) step 4))
