@@ -1,5 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
-SUBDIRS = src src/cdecl src/lua cmake examples bench bench/cdecl bench/lua doc testsuite
+SUBDIRS = src src/cdecl src/run src/lua cmake examples bench bench/cdecl bench/lua bench/run doc testsuite
 
 include_HEADERS = include/ffi_plan.h
 pkgconfigdir = $(libdir)/pkgconfig
@@ -24,5 +24,6 @@ bench: all
 	$(MAKE) $(AM_MAKEFLAGS) -C bench bench
 	$(MAKE) $(AM_MAKEFLAGS) -C bench/cdecl bench
 	$(MAKE) $(AM_MAKEFLAGS) -C bench/lua bench
+	$(MAKE) $(AM_MAKEFLAGS) -C bench/run bench
 
 .PHONY: amalgamation bench
