@@ -3,10 +3,10 @@
    one.  */
 
 #include <ffi_plan_cdecl.h>
-#include <malloc.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
 enum
@@ -23,10 +23,15 @@ milliseconds (void)
 }
 
 static double
-megabytes_in_use (void)
+peak_megabytes (void)
 {
-  struct mallinfo2 heap = mallinfo2 ();
-  return (double)(heap.uordblks + heap.hblkhd) / 1e6;
+  struct rusage usage;
+  getrusage (RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+  return (double)usage.ru_maxrss / 1e6;
+#else
+  return (double)usage.ru_maxrss * 1024 / 1e6;
+#endif
 }
 
 static void
@@ -60,20 +65,19 @@ main (int argc, char **argv)
       return 2;
     }
 
-  double first = INFINITY, again = INFINITY, kept = 0;
+  double first = INFINITY, again = INFINITY, before = peak_megabytes ();
   for (int round = 0; round < ROUNDS; round++)
     {
-      double before = megabytes_in_use ();
       ffi_cdecl_scope *scope = ffi_cdecl_scope_alloc ();
       time_declaring (scope, text, &first);
       time_declaring (scope, text, &again);
-      kept = megabytes_in_use () - before;
       ffi_cdecl_list_symbols (scope, &symbols);
       ffi_cdecl_scope_free (scope);
     }
   printf ("%s: %.1f MB of text, %zu declarations, best of %d\n"
-          "  declared in %.1f ms, again in %.1f ms, keeping %.1f MB\n",
-          argv[1], (double)length / 1e6, symbols, ROUNDS, first, again, kept);
+          "  declared in %.1f ms, again in %.1f ms, with %.1f MB\n",
+          argv[1], (double)length / 1e6, symbols, ROUNDS, first, again,
+          peak_megabytes () - before);
   free (text);
   return 0;
 }

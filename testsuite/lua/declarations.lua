@@ -155,6 +155,135 @@ case("harmless repeats", function()
   raises("redefine 'AGAIN'", ffi.cdef, (text:gsub("= 1", "= 2")))
 end)
 
+case("line markers correct the file and line", function()
+  raises("cdef: api.h:41: stray", ffi.cdef, '# 40 "api.h" 1\nint a (\n@')
+end)
+
+case("#pragma pack and #define", function()
+  ffi.cdef [[
+    #define CELLS (1 << 2)
+    #pragma pack(push, 4)
+    struct four { char c; int64_t cells[CELLS]; };
+    #pragma pack(pop)
+  ]]
+  equal(C.CELLS, 4)
+  equal(ffi.sizeof "struct four", 36)
+end)
+
+case("a type in use may be defined later", function()
+  ffi.cdef "struct late; enum later; typedef const struct late *view;"
+  local cells = ffi.new("int[2]", 7, -8)
+  local p, T = ffi.cast("view", cells), ffi.typeof "const enum later"
+  ffi.cdef "struct late { int a, b; }; enum later { LATER = -1 };"
+  equal(p.b, -8)
+  equal(ffi.new(T, "LATER"), -1)
+end)
+
+case("a prototype replaces empty parentheses", function()
+  ffi.cdef "long labs (); long labs (long); typedef char size_t;"
+  equal(C.labs(-3), 3)
+  equal(ffi.sizeof "size_t", ffi.sizeof "void *")
+end)
+
+case("what has no Lua value fails only when it is used", function()
+  ffi.cdef [[
+    typedef float quad __attribute__ ((vector_size (16)));
+    struct wide_parts { _Atomic int n; __int128 big; quad q; _Float32 f; };
+    __int128 wide_abs (__int128) __asm__ ("abs");
+    static const char *private_name = "x";
+  ]]
+  local parts = ffi.new("struct wide_parts", { n = 2, f = 1.5 })
+  equal(parts.n + parts.f, 3.5)
+  raises("__int128", function() parts.big = 1 end)
+  raises("vector_size", function() parts.q = { 1, 2, 3, 4 } end)
+  raises("cannot pass '__int128' by value", function() C.wide_abs(1) end)
+  raises("is static", function() return C.private_name end)
+end)
+
+case("a transparent union takes any of its members", function()
+  ffi.cdef [[
+    typedef union { const char *text; const struct four *record; } either
+      __attribute__ ((__transparent_union__));
+    size_t either_length (either) __asm__ ("strlen");
+  ]]
+  equal(C.either_length "four", 4)
+  equal(C.either_length(ffi.new("struct four", 65)), 1)
+  raises("cannot convert", C.either_length, ffi.new "double[1]")
+end)
+
+case("a[n][n] takes a matrix of any size", function()
+  local First = "int (*) (int n, int a[n][n])"
+  local first = ffi.cast(First, function(_, a)
+    return ffi.cast("int *", a)[0]
+  end)
+  equal(first(2, ffi.new("int[2][2]", { { 7 } })), 7)
+  raises("cannot convert", first, 2, ffi.new "double[2][2]")
+  first:free()
+end)
+
+case("a function may return a Lua string", function()
+  ffi.cdef [[
+    char *rest (const char *, int) __asm__ ("strchr")
+      __attribute__ ((returns_string));
+  ]]
+  equal(C.rest("a=b", 61), "=b")
+  equal(C.rest("ab", 61), nil)
+end)
+
+case("istype knows the numbers that new gives", function()
+  for _, name in ipairs { "int64_t", "uint64_t", "int", "uint8_t", "float",
+    "double", "bool" } do
+    assert(ffi.istype(name, ffi.new(name, 1)), name)
+    assert(not ffi.istype(name, "1"), name)
+  end
+  assert(ffi.istype("int64_t", (1 << 53) + 1) and ffi.istype("uint64_t", -1))
+  assert(not ffi.istype("int64_t", 1.0) and not ffi.istype("double", 1))
+  assert(not ffi.istype("uint8_t", 256) and not ffi.istype("float", 0.1))
+end)
+
+case("tostring honours __name", function()
+  local Named = ffi.metatype("struct { int n; }", { __name = "Named" })
+  assert(tostring(Named()):find "^Named: 0x%x+$")
+end)
+
+case("texts with $ are told apart by their arguments", function()
+  local Char, Int = ffi.typeof "char", ffi.typeof "int"
+  for _ = 1, 2 do
+    for n = 1, 300 do
+      equal(ffi.sizeof(ffi.typeof("$[$]", Char, n)), n)
+      equal(ffi.sizeof(ffi.typeof("$[$]", Int, n)), 4 * n)
+      equal(ffi.sizeof(("short[%d]"):format(n)), 2 * n)
+      collectgarbage "step"
+    end
+  end
+  raises("no argument for '$'", ffi.sizeof, "$[$]")
+end)
+
+case("finalizers may use the types that are being made", function()
+  local parts = {}
+  for i = 1, 2000 do
+    parts[i] = ("struct c%d { struct c%d *next; int field%d; };")
+      :format(i, i % 2000 + 1, i)
+  end
+  ffi.cdef(table.concat(parts))
+  local runs, wrong = 0, 0
+  local function arm()
+    setmetatable({}, { __gc = function()
+      runs = runs + 1
+      local i = runs % 2000 + 1
+      local ok, offset = pcall(ffi.offsetof, "struct c" .. i, "field" .. i)
+      wrong = wrong + (ok and offset == ffi.sizeof "void *" and 0 or 1)
+      if runs < 20 then
+        arm()
+      end
+    end })
+  end
+  collectgarbage()
+  arm()
+  equal(ffi.new("struct c1", { field1 = 5 }).field1, 5)
+  assert(runs > 0 and wrong == 0)
+end)
+
 case("nesting is limited", function()
   local n = 100000
   for _, text in ipairs {
@@ -209,6 +338,10 @@ case("long inputs", function()
   equal(C["K" .. n], n - 1)
   equal(ffi.offsetof("struct wide", "m" .. n), 4 * (n - 1))
   equal(ffi.sizeof "sum", n)
+  local T = ffi.typeof("struct {" .. numbered "static const int C%d = 1;" .. "}")
+  for i = 1, n do
+    equal(T["C" .. i], 1)
+  end
 end)
 
 case("an old header may define bool itself", function()
