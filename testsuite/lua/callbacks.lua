@@ -176,10 +176,10 @@ case("errors in nested calls", function()
     return pcall(lib.apply, failing, 0) and 0 or 1
   end, 3, nil), 3)
   raises("inner", lib.apply, function() return lib.apply(failing, 0) end, 0)
-  local function endless(n)
-    return lib.apply_each(endless, n, nil)
+  local function endless()
+    return lib.apply_each(endless, 3, nil)
   end
-  raises("overflow", endless, 2)
+  check.stderr(raises, "overflow", endless)
   equal(lib.counters_alive(), 0)
 end)
 
@@ -327,6 +327,7 @@ else
     local kept
     local log = ffi.cast(Logger, function(level, _, rest)
       kept = rest
+      raises("cannot convert", C.vsnprintf, nil, 0, rest, rest)
       return assert(level > 0, "failed") and 0
     end)
     log(1, "", 1)

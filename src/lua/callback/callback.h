@@ -28,11 +28,12 @@ struct callback
 
   /* These need the turn.  */
   struct signature *signature;
-  int function;       /* a registry reference */
-  int kept;           /* one to the values that C may be pointing into */
-  bool takes_numbers; /* and nothing else */
-  bool has_fallback;  /* from onerror */
-  size_t failure;     /* the lane.failure under which it was last reported */
+  int function;        /* a registry reference */
+  int kept;            /* one to the values that C may be pointing into */
+  bool takes_numbers;  /* and nothing else */
+  bool has_fallback;   /* from onerror */
+  bool has_overflowed; /* its last error was a stack overflow */
+  size_t failure;      /* the lane.failure under which it last failed */
   uint64_t shares; /* implicit conversions that gave it, less calls of free */
   const void *key; /* lua_topointer of the function, while shared */
   struct callback *next_spare;

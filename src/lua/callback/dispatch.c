@@ -146,14 +146,14 @@ find_call (const struct request *request, size_t **failure)
   return caller && invoke_is_running (caller, gate->state) ? caller : NULL;
 }
 
-/* Whether the callback's error has been shown in this C call already.  */
+/* Whether the callback has failed in this C call already.  */
 static __attribute__ ((noinline)) bool
-is_repeat (const struct request *request)
+has_failed (const struct request *request)
 {
   size_t *failure;
-  return !request->callback->gate->state->has_error_hook
-         && find_call (request, &failure)
-         && *failure == request->callback->failure;
+  if (!find_call (request, &failure) || *failure != request->callback->failure)
+    request->callback->failure = 0;
+  return request->callback->failure;
 }
 
 /* Pops the error.  */
@@ -162,6 +162,9 @@ note_failure (lua_State *L, const struct request *request)
 {
   size_t *failure;
   lua_State *caller = find_call (request, &failure);
+  request->callback->has_overflowed
+      = lua_type (L, -1) == LUA_TSTRING
+        && strstr (lua_tostring (L, -1), "stack overflow");
   if (caller && !*failure)
     {
       *failure = ++request->callback->gate->state->failure_count;
@@ -189,9 +192,14 @@ serve (struct request *request, struct state *state, size_t *failure,
       report_line ("a callback was not run: ", "no room for its stack");
       return false;
     }
-  /* A traceback takes far longer than most callbacks.  */
-  bool is_reported
-      = LIKELY (!request->callback->failure) || !is_repeat (request);
+  bool is_reported = true;
+  if (UNLIKELY (request->callback->failure) && has_failed (request))
+    {
+      /* Runaway recursion, tried again at each level, would never end.  */
+      if (request->callback->has_overflowed)
+        return false;
+      is_reported = state->has_error_hook;
+    }
   size_t earlier = *failure;
   state->saved_errno = *error;
   lua_pushcfunction (L, report_trace);

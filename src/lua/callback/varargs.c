@@ -30,11 +30,17 @@ varargs_expire (struct varargs *varargs)
 }
 
 bool
-varargs_try_pass (lua_State *L, int index, void **argument,
-                  const struct site *site)
+varargs_try_pass (lua_State *L, int index, const struct ctype *type,
+                  void **argument, const struct site *site)
 {
   struct varargs *varargs = luaL_testudata (L, index, METATABLE);
-  if (!varargs)
+  const struct ctype *target = type->target;
+  if (target->shape.kind == KIND_POINTER)
+    target = target->target;
+  /* A header that is pasted may define x86-64's own element.  */
+  if (!varargs
+      || (target->shape.kind != KIND_VOID
+          && target->shape.kind != KIND_RECORD))
     return false;
   if (!varargs->source)
     site_fail (L, site, "the callback that got this va_list has returned");

@@ -13,9 +13,10 @@ INTERNAL struct varargs *varargs_push (lua_State *L, void *source);
 /* To be called when the callback returns.  */
 INTERNAL void varargs_expire (struct varargs *varargs);
 
-/* If the value at INDEX is one, gives a fresh va_list of its arguments, as a
-   parameter of that type holds it.  */
-INTERNAL bool varargs_try_pass (lua_State *L, int index, void **argument,
+/* If the value at INDEX is one, and TYPE is that of a va_list parameter, gives
+   a fresh va_list of its arguments.  */
+INTERNAL bool varargs_try_pass (lua_State *L, int index,
+                                const struct ctype *type, void **argument,
                                 const struct site *site);
 
 #endif

@@ -101,7 +101,7 @@ convert_try_pointer (lua_State *L, int index, const struct ctype *type,
       *address = callback_shared (L, index, type->target->signature, site);
       return true;
     }
-  if (varargs_try_pass (L, index, address, site))
+  if (varargs_try_pass (L, index, type, address, site))
     return true;
   return convert_try_address (L, index, address)
          && points_to (L, index, type->target);
