@@ -17,7 +17,8 @@ supported_platforms = { "unix" }
 dependencies = { "lua >= 5.3, < 5.6" }
 
 external_dependencies = {
-  FFI = { header = "ffi.h", library = "ffi" },
+  -- luarocks does not look for headers where Debian keeps ffi.h.
+  FFI = { library = "ffi" },
   FFIPLAN = { header = "ffi_plan.h", library = "ffi-plan" },
 }
 

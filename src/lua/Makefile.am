@@ -12,7 +12,10 @@ include data/sources.am
 include types/sources.am
 
 AM_CPPFLAGS = -I$(top_srcdir)/include $(FFI_CFLAGS) $(LUA_CFLAGS) $(LUA_DEFINES)
-AM_CFLAGS = $(WARN_CFLAGS) -pthread -fexceptions -fno-plt -falign-functions=64
+AM_CFLAGS = $(WARN_CFLAGS) -pthread -fexceptions -falign-functions=64
+if ELF
+AM_CFLAGS += -fno-plt
+endif
 
 # Lua's own symbols come from the program that loads the module.
 ffiplan_la_LIBADD = ../cdecl/libffi-plan-cdecl.la \

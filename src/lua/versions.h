@@ -32,8 +32,9 @@ static inline const void *
 identity_of (lua_State *L, int index)
 {
   const void *object = lua_topointer (L, index);
-  return object || lua_type (L, index) != LUA_TSTRING ? object
-                                                      : lua_tostring (L, index);
+  return object || lua_type (L, index) != LUA_TSTRING
+             ? object
+             : lua_tostring (L, index);
 }
 
 #define lua_topointer identity_of

@@ -112,8 +112,8 @@ c_function_raises_an_error (void)
       = { "assert(not pcall(escape))",
           "kept = coroutine.create(escape) assert(not coroutine.resume(kept))",
           "assert(not pcall(coroutine.wrap(escape))) collect()",
-          "coroutine.wrap(function() pcall(escape) coroutine.yield() end)() "
-          "collect()" };
+          ("coroutine.wrap(function() pcall(escape) coroutine.yield() end)() "
+           "collect()") };
   lua_State *L = new_state ();
   lua_register (L, "note_running", note_running);
   expose (L, "raise_in_lua", raise_in_lua);

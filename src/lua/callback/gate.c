@@ -166,7 +166,7 @@ acquire (struct gate *gate, struct seat *seat, bool is_new_visit)
         explain_wait (gate);
     }
 
-  for (link = &gate->waiting; *link != seat;)
+  for (link = &gate->waiting; *link && *link != seat;)
     link = &(*link)->next_waiting;
   *link = seat->next_waiting;
   if (is_new_visit && gate->is_closed)

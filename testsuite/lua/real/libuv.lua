@@ -23,7 +23,7 @@ local loop = uv.uv_default_loop()
 local timer = ffi.new("long[?]", uv.uv_handle_size(uv.UV_TIMER))
 uv.uv_timer_init(loop, timer)
 
-case("queued work runs on the pool's threads, and sleeps in parallel", function()
+case("queued work runs on the pool, and sleeps in parallel", function()
   local own, requests = uv.uv_thread_self(), {}
   local worked, finished, asleep, most_asleep = 0, 0, 0, 0
   local function work()
