@@ -17,5 +17,5 @@ dist_man_MANS = \
   ffi_call_plan_closure_bind_var.3 ffi_call_plan_closure_get_user_data.3 \
   ffi_call_plan_type_alloc.3 ffi_call_plan_type_free.3
 
-EXTRA_DIST = architecture.md chart.svg lua.md performance.md testing.md
+EXTRA_DIST = architecture.md chart.svg lua.md lua-callbacks.md performance.md testing.md
 DISTCLEANFILES = libffi-plan.info stamp-vti version.texi
