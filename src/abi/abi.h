@@ -34,7 +34,6 @@ struct abi
   uint8_t home_bytes;     /* where a callee may store its registers */
   bool is_positional;     /* argument N has register N of one bank or other */
   bool has_variadic_registers; /* else a va_list walks the stack alone */
-  bool aligns_memory_arguments;
 
   char vector_op_prefix[4];
   char argument_registers[2][BANK_REGISTERS][5]; /* general, then vector */

@@ -34,6 +34,17 @@ word_op (size_t bytes)
   return bytes < 8 ? ops[bytes] : OP_GP64;
 }
 
+/* In passing a number or a vector, compilers ignore the alignment that a
+   typedef gives it.  */
+static inline size_t
+passing_alignment (const ffi_type *type)
+{
+  if (type->type == FFI_TYPE_STRUCT)
+    return type->alignment;
+  size_t part = type->type == FFI_TYPE_COMPLEX ? type->size / 2 : type->size;
+  return part < 16 ? part : 16;
+}
+
 static inline void
 append_move (struct lowering *lowering, unsigned op, unsigned arg,
              size_t offset, size_t size, size_t to)

@@ -29,6 +29,14 @@ count_words (struct classes classes, enum word_class class)
   return (unsigned)(classes.low == class) + (classes.high == class);
 }
 
+/* A value of one word is never padded, which x86-64's stack stages rely on. */
+static size_t
+stack_alignment (const ffi_type *type)
+{
+  size_t alignment = passing_alignment (type);
+  return type->size > 8 && alignment > 8 ? alignment : 8;
+}
+
 /* A value goes in registers if every eightbyte gets one.  Otherwise all of it
    goes on the stack, and later arguments may use the registers left.  */
 static bool
@@ -45,7 +53,7 @@ lower_by_class (struct lowering *lowering, const ffi_type *type, unsigned arg)
       || lowering->fp_taken + count_words (classes, CLASS_SSE)
              > SYSV_FP_REGISTERS)
     {
-      move_to_stack (lowering, type, arg, alignment_of (type, 8));
+      move_to_stack (lowering, type, arg, stack_alignment (type));
       return true;
     }
 
@@ -115,7 +123,6 @@ const struct abi ffiplan_sysv64 = {
   .most_moves = 2,
   .largest_scalar = 16,
   .has_variadic_registers = true,
-  .aligns_memory_arguments = true,
   .vector_op_prefix = "SSE",
   .argument_registers
   = { { "rdi", "rsi", "rdx", "rcx", "r8", "r9" },

@@ -60,7 +60,6 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
 {
   const ffi_call_plan *plan = closure->plan;
   ffi_cif *cif = closure->cif;
-  const struct abi *abi = abi_of (cif);
   unsigned nargs = cif->nargs;
   gathered_values values;
   probe_stack (nargs * sizeof (void *));
@@ -68,7 +67,7 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
   gather_arguments (plan, nargs, frame, values, avalue);
 
   /* An ABI may give a value in memory less alignment than its type has.  */
-  for (unsigned i = 0; !abi->aligns_memory_arguments && i < nargs; i++)
+  for (unsigned i = 0; i < nargs; i++)
     {
       const ffi_type *type = cif->arg_types[i];
       if ((uintptr_t)avalue[i] & (alignment_of (type, 1) - 1))
@@ -79,7 +78,7 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
   va_list rest;
   if (is_variadic)
     {
-      start_va_list (&rest, abi, plan, frame);
+      start_va_list (&rest, abi_of (cif), plan, frame);
       avalue[nargs] = &rest;
     }
   closure->fun (cif, rvalue, avalue, closure->user_data);

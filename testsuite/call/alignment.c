@@ -127,6 +127,48 @@ PACKED (packed_double, int, double, DOUBLE)
 PACKED (packed_but_in_place, int, float, FLOAT)
 PACKED (packed_with_a_short_tail, int, char, S8)
 
+#if defined __x86_64__ && !defined _WIN32
+#define EIGHT_DOUBLES                                                         \
+  double a, double b, double c, double d, double e, double f, double g,       \
+      double h
+
+static double
+add_spilled (EIGHT_DOUBLES, double odd, float _Complex small,
+             double _Complex large, long double wide, double last)
+{
+  return a + b + c + d + e + f + g + h + odd + __real__ small + __imag__ large
+         + (double)wide + last;
+}
+
+static void
+forward_spilled (ffi_cif *cif, void *rvalue, void **avalue, void *plan)
+{
+  for (unsigned i = 0; i < cif->nargs; i++)
+    CHECK (is_aligned (avalue[i], cif->arg_types[i]->alignment));
+  CALL (plan, add_spilled, rvalue, avalue);
+}
+
+static void
+typedefs_do_not_move_stack_arguments (void)
+{
+  ffi_call_plan *plan
+      = PLAN (DOUBLE, DOUBLE, DOUBLE, DOUBLE, DOUBLE, DOUBLE, DOUBLE, DOUBLE,
+              DOUBLE, DOUBLE, ALIGNED (&ffi_type_complex_float, 16),
+              ALIGNED (&ffi_type_complex_double, 32),
+              ALIGNED (LONG_DOUBLE, 64), DOUBLE);
+  CHECK (CLOSURE (add_spilled, plan, forward_spilled,
+                  plan) (0, 0, 0, 0, 0, 0, 0, 0, 1, 20,
+                         __builtin_complex (0.0, 300.0), 4000, 50000)
+         == 54321);
+}
+#else
+static void
+typedefs_do_not_move_stack_arguments (void)
+{
+  skip ("this is a rule of System V AMD64");
+}
+#endif
+
 int
 main (void)
 {
@@ -138,6 +180,7 @@ main (void)
   RUN_BOTH (double_and_padding);
   RUN_BOTH (float_and_padding);
   RUN_BOTH (padding_between_floats);
+  RUN_BOTH (typedefs_do_not_move_stack_arguments);
   RUN_BOTH (packed_short);
   RUN_BOTH (packed_int);
   RUN_BOTH (packed_float);

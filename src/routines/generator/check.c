@@ -47,7 +47,7 @@ applies (const struct routine_set *set, enum row kind)
     case ROW_RESULT_THUNK:
       return set->result_takes_register;
     case ROW_HOME_THUNK:
-      return set->always_needs_stack;
+      return set->is_positional;
     default:
       return has_op_patterns (kind) && set->processor->write[kind];
     }

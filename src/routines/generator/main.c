@@ -51,7 +51,8 @@ gather_families (const struct routine_set *set)
     for (unsigned length = 0; length <= LONGEST_FAMILY; length++)
       families[row][length].file = NULL;
   for (size_t i = 0; i < set->line_count; i++)
-    families[row_of (&set->lines[i])][set->lines[i].length] = set->lines[i];
+    if (set->lines[i].kind != ROW_HOME_THUNK || set->always_needs_stack)
+      families[row_of (&set->lines[i])][set->lines[i].length] = set->lines[i];
 
   if (set->result_takes_register)
     add_family (ROW_RESULT_ALONE, 1);

@@ -70,8 +70,7 @@ static const struct line sysv64_lines[] = {
   FAMILY (PUSH_FRAME, 6, SE32),
 };
 
-/* Home thunks come last: Windows' own callers leave that room already.  */
-#define HOME_THUNK_LINES 5
+/* Windows needs no home thunks: its callers leave that room already.  */
 static const struct line win64_lines[] = {
   FAMILY (THUNK, 0, GP64),
   FAMILY (THUNK, 1, ZE8),
@@ -254,5 +253,5 @@ const struct routine_set win64_on_windows_set = {
   WIN64_SET,
   .condition = "defined FFIPLAN_X86_64 && defined _WIN32",
   .details = &(struct conventions){ &win64_convention, &win64_convention },
-  .line_count = COUNT_OF (win64_lines) - HOME_THUNK_LINES,
+  .line_count = COUNT_OF (win64_lines),
 };
