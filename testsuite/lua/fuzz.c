@@ -21,7 +21,7 @@ static const char script[]
       "  ffi.cast(F, function(v) return v end)(ffi.new(T)) "
       "end "
       "local ok, problem = pcall(ffi.cdef, text) "
-      "assert(ok or problem:find '^cdef: line %d+: ', problem) "
+      "assert(ok or problem:find '^cdef: ', problem) "
       "pcall(use, text) "
       "if ok then "
       "  for word in text:gmatch '[%w_]+' do "

@@ -284,7 +284,7 @@ for_all("records pass by value as the compiler passes them", function(i)
   end
   local record = records[i]
   local ok, result = pcall(lib["give" .. i])
-  if not ok and (result:find "packed union of bit%-fields"
+  if not ok and (result:find "compilers disagree"
     or mode == "fallback" and result:find "not supported on this target") then
     refused = refused + 1
     return

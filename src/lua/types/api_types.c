@@ -151,6 +151,23 @@ static int
 api_cast (lua_State *L)
 {
   struct ctype *type = check_type (L, "cast");
+  if (FAST_PATHS && LIKELY (type->shape.kind == KIND_POINTER))
+    {
+      /* Data that cast to this type before has the same metatable.  */
+      const struct cdata *cdata = lua_touserdata (L, 2);
+      if (cdata && lua_getmetatable (L, 2))
+        {
+          const void *metatable = lua_topointer (L, -1);
+          if (LIKELY (metatable == type->cast_from))
+            {
+              cdata_push_pointer (L, type->plain, cdata->address);
+              return 1;
+            }
+          if (pop_mark (L) == LUA_TBOOLEAN
+              && !kind_is_number (cdata->type->shape.kind))
+            type->cast_from = metatable;
+        }
+    }
   if (!type->shape.is_complete || kind_is_aggregate (type->shape.kind))
     reject_type (L, "cast", "cannot cast to '%s'", type);
   convert_cast (L, 2, type,
