@@ -4,6 +4,7 @@ libffi_plan_TEXINFOS = \
   manual/adopting.texi \
   manual/beside-libffi.texi \
   manual/closures.texi \
+  manual/declarations.texi \
   manual/differences.texi \
   manual/fallback.texi \
   manual/layouts.texi \
@@ -19,3 +20,12 @@ dist_man_MANS = \
 
 EXTRA_DIST = architecture.md chart.svg lua.md lua-callbacks.md performance.md testing.md
 DISTCLEANFILES = libffi-plan.info stamp-vti version.texi
+
+if !WINDOWS
+dist_man_MANS += \
+  ffi_cdecl_scope_alloc.3 ffi_cdecl_scope_free.3 ffi_cdecl_declare.3 \
+  ffi_cdecl_declare_with.3 ffi_cdecl_get_error.3 ffi_cdecl_get_type.3 \
+  ffi_cdecl_get_type_with.3 ffi_cdecl_get_plan.3 ffi_cdecl_get_ffi_type.3 \
+  ffi_cdecl_get_member.3 ffi_cdecl_get_symbol.3 ffi_cdecl_list_symbols.3 \
+  ffi_cdecl_spell.3
+endif
