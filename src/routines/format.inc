@@ -29,6 +29,9 @@
 	.long 0xc0000000, 4, .Lfeatures, 0
 	.endif
 #endif
+#elif defined __APPLE__ && defined __ASSEMBLER__
+	/* Without this, zig's linker starts each unwind record at the first.  */
+	.subsections_via_symbols
 #endif
 
 #if FFIPLAN_NATIVE
