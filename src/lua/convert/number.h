@@ -145,7 +145,7 @@ store_known_number (lua_State *L, int index, enum kind kind, void *destination)
 {
   if (!FAST_PATHS)
     return false;
-  if (kind == KIND_DOUBLE)
+  if (LIKELY (kind == KIND_DOUBLE))
     return STORE (double, destination, lua_tonumber (L, index)), true;
   if (kind == KIND_FLOAT)
     return STORE (float, destination, lua_tonumber (L, index)), true;
