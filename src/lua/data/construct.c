@@ -1,9 +1,9 @@
 /* Makes C data, for ffi.new and for a call of a type.  */
 
-#include "finalizer.h"
 #include "data/construct.h"
 #include "api.h"
 #include "convert/initialize.h"
+#include "finalizer.h"
 
 size_t
 construct_length (lua_State *L, const struct ctype *type, const char *function)
