@@ -13,18 +13,18 @@ nfixed_of_call (const ffi_cif *cif)
   return nfixed < cif->nargs ? nfixed : NOT_VARIADIC;
 }
 
-/* The native plan for a few plain scalars, if it has been made.  Lowering goes
-   by their codes alone, so this need not check their sizes.  Any other type
-   spells a word that is never kept; testing each argument for one would cost
-   scalars more than it saves structs.  */
-ALWAYS_INLINE ffi_call_plan *
-known_scalar_plan (const ffi_cif *cif)
+/* The short key of a call with a few plain scalars.  Lowering goes by their
+   codes alone, so this need not check their sizes.  Any other type spells a
+   word that is never kept; testing each argument for one would cost scalars
+   more than it saves structs.  */
+ALWAYS_INLINE uint64_t
+spell_codes (const ffi_cif *cif)
 {
   uint64_t codes = cif->rtype->type;
   if (UNLIKELY (codes == FFI_TYPE_STRUCT))
-    return NULL;
+    return NO_SHORT_KEY;
   if (!fits_short_key (cif->abi, cif->nargs))
-    return NULL;
+    return NO_SHORT_KEY;
   uint64_t word
       = (short_key_header (cif->abi, nfixed_of_call (cif)) << 4) + codes;
   UNROLLED
@@ -35,8 +35,15 @@ known_scalar_plan (const ffi_cif *cif)
       codes |= cif->arg_types[i]->type;
       word = (word << 4) + cif->arg_types[i]->type;
     }
-  return LIKELY (codes < 16) ? look_up (&ffiplan_called, short_key (word))
-                             : NULL;
+  return LIKELY (codes < 16) ? word : NO_SHORT_KEY;
+}
+
+/* Their native plan, if it has been made.  */
+ALWAYS_INLINE ffi_call_plan *
+known_scalar_plan (const ffi_cif *cif)
+{
+  uint64_t word = spell_codes (cif);
+  return LIKELY (word) ? look_up (&ffiplan_called, short_key (word)) : NULL;
 }
 
 /* The long key, held in WORDS, of what decides CIF's moves.  */

@@ -5,6 +5,10 @@
 /* Bounds the stack that a look-up takes.  */
 #define DEEPEST_SPELLING 16
 
+/* After a full word: its last type goes on for so many more, as in an array.
+ */
+#define RUN_WORD ((uint64_t)0xf << 60)
+
 /* The functions that take this return false if the key does not fit.  */
 struct speller
 {
@@ -53,6 +57,12 @@ put_list (struct speller *speller, uint64_t word, ffi_type *const *types,
       speller->so_far.digest = digest_word (speller->so_far.digest, word);
       if (word < FULL_OF_DIGITS)
         return i == count || count == SIZE_MAX;
+
+      size_t start = i;
+      for (const ffi_type *last = types[i - 1]; i < count && types[i] == last;)
+        i++;
+      if (i > start && !put_word (speller, RUN_WORD | (i - start)))
+        return false;
     }
 }
 
