@@ -19,10 +19,13 @@ is_current (const struct answer *answer)
 }
 
 static inline ffi_status
-repeat (const struct answer *answer, ffi_cif *cif, ffi_type *rtype,
+repeat (const struct answer *answer, ffi_cif *cif, unsigned nargs, ffi_type *rtype,
         ffi_type **atypes)
 {
+  /* With these stored again, the call need not wait for the look-up.  */
   *cif = answer->cif;
+  cif->abi = FFI_DEFAULT_ABI;
+  cif->nargs = nargs;
   cif->arg_types = atypes;
   cif->rtype = rtype;
   return FFI_OK;
@@ -87,7 +90,7 @@ prepare_by_long_key (ffi_cif *cif, unsigned nargs, ffi_type *rtype,
   const struct answer *answer
       = LIKELY (key.length) ? look_up (&answers, key) : NULL;
   return LIKELY (is_current (answer))
-             ? repeat (answer, cif, rtype, atypes)
+             ? repeat (answer, cif, nargs, rtype, atypes)
              : ask_libffi (cif, FFI_DEFAULT_ABI, nargs, rtype, atypes, nfixed);
 }
 
@@ -101,7 +104,7 @@ prepare (ffi_cif *cif, ffi_abi abi, unsigned nargs, ffi_type *rtype,
   const struct answer *answer
       = word != NO_SHORT_KEY ? look_up (&answers, short_key (word)) : NULL;
   return LIKELY (is_current (answer))
-             ? repeat (answer, cif, rtype, atypes)
+             ? repeat (answer, cif, nargs, rtype, atypes)
              : prepare_by_long_key (cif, nargs, rtype, atypes, nfixed);
 }
 
