@@ -1,6 +1,7 @@
 /* ffi_call, ffi_prep_cif and ffi_prep_cif_var under the command.  */
 
 #include "witness.h"
+#include <stdarg.h>
 
 static void
 plans_a_call (void)
@@ -177,6 +178,46 @@ follows_descriptors_that_change_in_place (void)
     }
 }
 
+static double
+second_as_told (const char *kind, ...)
+{
+  va_list rest;
+  va_start (rest, kind);
+  double value = *kind == 'i'   ? va_arg (rest, int)
+                 : *kind == 'd' ? va_arg (rest, double)
+                 : *kind == 'I'
+                     ? subtract_ints (va_arg (rest, div_t))
+                     : subtract_floats (va_arg (rest, struct two_floats));
+  va_end (rest);
+  return value;
+}
+
+static void
+one_function_has_many_signatures (void)
+{
+  ffi_type ints = { 8, 4, FFI_TYPE_STRUCT,
+                    (ffi_type *[]){ &ffi_type_sint, &ffi_type_sint, NULL } };
+  ffi_type floats
+      = { 8, 4, FFI_TYPE_STRUCT,
+          (ffi_type *[]){ &ffi_type_float, &ffi_type_float, NULL } };
+  ffi_type *types[] = { &ffi_type_sint, &ffi_type_double, &ints, &floats };
+  void *values[]
+      = { &(int){ 2 }, &(double){ 2 }, &(div_t){ .quot = 5, .rem = 3 },
+          &(struct two_floats){ 5, 3 } };
+  for (int i = 0; i < 1000; i++)
+    {
+      int choice = rand () % 4;
+      const char *kind = &"idIF"[choice];
+      ffi_cif cif;
+      double result;
+      ffi_prep_cif_var (&cif, FFI_DEFAULT_ABI, 1, 2, &ffi_type_double,
+                        (ffi_type *[]){ &ffi_type_pointer, types[choice] });
+      ffi_call (&cif, FFI_FN (second_as_told), &result,
+                (void *[]){ &kind, values[choice] });
+      CHECK (result == 2);
+    }
+}
+
 static void
 check_left_to_libffi (ffi_abi abi, unsigned count, ffi_type **types,
                       void (*fn) (void))
@@ -255,6 +296,7 @@ main (void)
   RUN (writes_as_many_bytes_as_libffi);
   RUN (prepares_what_libffi_would);
   RUN (follows_descriptors_that_change_in_place);
+  RUN (one_function_has_many_signatures);
   RUN (leaves_an_unknown_layout);
   RUN (leaves_a_huge_signature);
   RUN (leaves_another_abi);

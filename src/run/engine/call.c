@@ -5,8 +5,32 @@
 #include "run/engine/libffi.h"
 #include "run/engine/report.h"
 
-/* By long key: the plan, or NULL for libffi.  */
+/* What has been decided about a signature.  */
+struct verdict
+{
+  ffi_call_plan *plan; /* NULL for libffi */
+  uint64_t short_key;  /* if the codes alone find the plan */
+  size_t length;
+  uint64_t long_key[];
+};
+
 static struct table verdicts;
+
+/* A function mostly has the signature that it had last time.  A guess is
+   checked against the whole key, but the processor need not wait for that, as
+   it must for a look-up.  */
+#define GUESS_BITS 12
+static const struct verdict *guesses[1 << GUESS_BITS];
+
+/* Each guess then stays, so that threads do not fight over it for ever.  */
+#define MOST_CHANGES 100
+static uint8_t changes[1 << GUESS_BITS];
+
+ALWAYS_INLINE size_t
+guess_index (void (*fn) (void))
+{
+  return scramble ((uintptr_t)fn) >> (64 - GUESS_BITS);
+}
 
 /* Another release of this library may have made it, with another summary.  */
 static bool
@@ -32,59 +56,96 @@ can_be_planned (const ffi_cif *cif)
   return cif->abi == FFI_DEFAULT_ABI && !holds_layout (cif->rtype);
 }
 
-__attribute__ ((cold, noinline)) static ffi_call_plan *
+__attribute__ ((cold, noinline)) static struct verdict *
 judge_signature (ffi_cif *cif)
 {
   uint64_t words[LONG_KEY_WORDS];
   struct key key = spell_call (words, cif);
+  size_t bytes = key.length * sizeof *words;
+  struct verdict *verdict
+      = ffiplan_draft (&verdicts, key, sizeof *verdict + bytes);
+  if (!verdict)
+    return NULL;
   ffi_call_plan *plan = can_be_planned (cif) ? ffiplan_known_plan (cif) : NULL;
-  if (plan && is_fallback (plan))
-    plan = NULL;
-  ffi_call_plan **verdict = ffiplan_draft (&verdicts, key, sizeof (void *));
-  if (verdict)
+  if (plan && !is_fallback (plan))
     {
-      *verdict = plan;
-      ffiplan_publish (&verdicts, verdict);
+      verdict->plan = plan;
+      if (plan == known_scalar_plan (cif))
+        verdict->short_key = spell_codes (cif);
     }
-  return plan;
+  verdict->length = key.length;
+  memcpy (verdict->long_key, words, bytes);
+  return ffiplan_publish (&verdicts, verdict);
 }
 
-ALWAYS_INLINE ffi_call_plan *
-plan_by_long_key (ffi_cif *cif)
+ALWAYS_INLINE struct verdict *
+verdict_for (ffi_cif *cif)
 {
   uint64_t words[LONG_KEY_WORDS];
   struct key key = spell_call (words, cif);
   if (UNLIKELY (!key.length))
     return NULL;
-  ffi_call_plan **verdict = look_up (&verdicts, key);
-  return LIKELY (verdict) ? *verdict : judge_signature (cif);
+  struct verdict *verdict = look_up (&verdicts, key);
+  return LIKELY (verdict) ? verdict : judge_signature (cif);
 }
 
 ffi_call_plan *
 plan_for (ffi_cif *cif)
 {
-  ffi_call_plan *plan = known_scalar_plan (cif);
-  return plan ? plan : plan_by_long_key (cif);
+  const struct verdict *verdict = verdict_for (cif);
+  return verdict ? verdict->plan : NULL;
 }
 
 __attribute__ ((noinline)) static void
-call_by_long_key (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
+call_by_look_up (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 {
-  ffi_call_plan *plan = plan_by_long_key (cif);
+  size_t index = guess_index (fn);
+  uint8_t changed = LOAD_ACQUIRE (changes[index]);
+  ffi_call_plan *plan
+      = changed < MOST_CHANGES ? NULL : known_scalar_plan (cif);
+  const struct verdict *verdict = plan ? NULL : verdict_for (cif);
+  if (verdict && verdict->plan)
+    {
+      plan = verdict->plan;
+      if (changed < MOST_CHANGES)
+        {
+          STORE_RELEASE (changes[index], changed + 1);
+          STORE_RELEASE (guesses[index], verdict);
+        }
+    }
   if (LIKELY (plan))
     ffi_call_plan_invoke (plan, fn, rvalue, avalue);
   else
     libffi.call (cif, fn, rvalue, avalue);
 }
 
+__attribute__ ((noinline)) static void
+call_by_long_guess (ffi_cif *cif, void (*fn) (void), void *rvalue,
+                    void **avalue, const struct verdict *guess)
+{
+  uint64_t words[LONG_KEY_WORDS];
+  size_t length = spell_call (words, cif).length, same = 0;
+  if (LIKELY (length == guess->length))
+    while (same < length && words[same] == guess->long_key[same])
+      same++;
+  if (LIKELY (same == guess->length))
+    ffi_call_plan_invoke (guess->plan, fn, rvalue, avalue);
+  else
+    call_by_look_up (cif, fn, rvalue, avalue);
+}
+
 void
 ffi_call (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 {
-  ffi_call_plan *plan = known_scalar_plan (cif);
-  if (LIKELY (plan))
-    ffi_call_plan_invoke (plan, fn, rvalue, avalue);
+  const struct verdict *guess = LOAD_ACQUIRE (guesses[guess_index (fn)]);
+  if (UNLIKELY (!guess))
+    call_by_look_up (cif, fn, rvalue, avalue);
+  else if (UNLIKELY (guess->short_key == NO_SHORT_KEY))
+    call_by_long_guess (cif, fn, rvalue, avalue, guess);
+  else if (LIKELY (spell_codes (cif) == guess->short_key))
+    ffi_call_plan_invoke (guess->plan, fn, rvalue, avalue);
   else
-    call_by_long_key (cif, fn, rvalue, avalue);
+    call_by_look_up (cif, fn, rvalue, avalue);
 }
 
 void
