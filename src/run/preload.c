@@ -62,6 +62,7 @@ __asan_default_options (void)
 __attribute__ ((constructor)) static void
 load_engine_to_report (void)
 {
-  if (getenv (REPORT_VARIABLE))
+  const char *destination = getenv (REPORT_VARIABLE);
+  if (destination && *destination)
     load_engine (NULL);
 }
