@@ -8,6 +8,7 @@ libffi_plan_TEXINFOS = \
   manual/differences.texi \
   manual/fallback.texi \
   manual/layouts.texi \
+  manual/running.texi \
   manual/plans.texi
 
 dist_man_MANS = \
@@ -18,7 +19,7 @@ dist_man_MANS = \
   ffi_call_plan_closure_bind_var.3 ffi_call_plan_closure_get_user_data.3 \
   ffi_call_plan_type_alloc.3 ffi_call_plan_type_free.3
 
-EXTRA_DIST = architecture.md chart.svg lua.md lua-callbacks.md performance.md testing.md
+EXTRA_DIST = architecture.md chart.svg run-chart.svg lua.md lua-callbacks.md performance.md testing.md
 DISTCLEANFILES = libffi-plan.info stamp-vti version.texi
 
 if !WINDOWS
@@ -28,4 +29,8 @@ dist_man_MANS += \
   ffi_cdecl_get_type_with.3 ffi_cdecl_get_plan.3 ffi_cdecl_get_ffi_type.3 \
   ffi_cdecl_get_member.3 ffi_cdecl_get_symbol.3 ffi_cdecl_list_symbols.3 \
   ffi_cdecl_spell.3
+endif
+
+if BUILD_RUN
+dist_man_MANS += ffi-plan.1
 endif

@@ -9,8 +9,11 @@ demo_LDADD = $(LDADD) -lm
 
 run-demo: demo$(EXEEXT)
 	./demo$(EXEEXT)
+if BUILD_RUN
+	python3 $(srcdir)/ctypes-loop.py ../src/run/ffi-plan
+endif
 
-EXTRA_DIST = lua
+EXTRA_DIST = ctypes-loop.py lua
 .PHONY: run-demo
 
 if !WINDOWS
