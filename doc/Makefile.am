@@ -9,6 +9,7 @@ libffi_plan_TEXINFOS = \
   manual/fallback.texi \
   manual/layouts.texi \
   manual/running.texi \
+  manual/systems.texi \
   manual/plans.texi
 
 dist_man_MANS = \
