@@ -143,7 +143,7 @@ size_t
 ffiplan_natural_alignment (const ffi_type *type)
 {
   if (type->type != FFI_TYPE_STRUCT)
-    return type->alignment;
+    return passing_alignment (type);
 
   size_t alignment = 1;
   if (summary_of (type))

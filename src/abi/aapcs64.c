@@ -19,7 +19,7 @@ slot_alignment (const ffi_type *type, enum variant variant)
 {
   size_t alignment = variant == VARIANT_STANDARD
                          ? ffiplan_natural_alignment (type)
-                         : type->alignment;
+                         : passing_alignment (type);
   return alignment >= 16 ? 16 : 8;
 }
 

@@ -8,11 +8,12 @@ BEGIN {
   folder_count = split(path, folders, " ")
   for (i = 1; i < ARGC; i++)
     if (ARGV[i] ~ /\.S$/) {
-      put("\n__asm__(\"\"")
+      put("#if FFIPLAN_NATIVE\n__asm__(")
       in_assembly = 1
       paste(ARGV[i])
       in_assembly = 0
-      put(");")
+      # gcc takes it that the section is still this one.
+      put("\".text\");\n#endif")
     } else
       paste(ARGV[i])
   put("")

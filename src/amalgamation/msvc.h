@@ -17,13 +17,16 @@
 #endif
 
 /* Without /std:c11, these have other names.  */
+#ifndef __STDC_VERSION__
 #define _Static_assert static_assert
 #define _Alignof __alignof
 #define _Alignas(bytes) __declspec(align (bytes))
+#endif
 
 #define __builtin_alloca _alloca
 #define __builtin_expect(value, likely) (value)
 #define __builtin_memcpy memcpy
+#define __builtin_unreachable() __assume (0)
 #define __builtin_trap() __fastfail (7) /* FAST_FAIL_FATAL_APP_EXIT */
 #endif
 
