@@ -51,7 +51,7 @@ local function draw_record()
       if type == "bool" then
         value = random(2) == 1
       elseif width then
-        value = random(0) >> 64 - width
+        value = (random(0, math.maxinteger) << 1 | random(0, 1)) >> 64 - width
         if ffi.cast(type, -1) < 0 and not type:find "^u"
           and value >> width - 1 == 1 then
           value = value | -1 << width
