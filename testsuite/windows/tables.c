@@ -3,6 +3,7 @@
 
 #ifdef _WIN64
 #include <windows.h>
+#undef COUNT_OF
 #undef VOID
 
 #include "../closure/adders.h"

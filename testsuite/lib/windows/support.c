@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <windows.h>
 
-#define PAGE_BYTES 4096
+#define PAGE_BYTES ((size_t)4096)
 #define STACK_BYTES (8 << 20)
 
 /* A libffi that MSVC built has no complex types.  */
