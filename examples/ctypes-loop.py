@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 import timeit
 
 SETUP = """
@@ -12,12 +13,13 @@ libc.ldexp.argtypes = [ctypes.c_double, ctypes.c_int]
 abs, ldexp, strncmp = libc.abs, libc.ldexp, libc.strncmp
 """
 CALLS = ["abs(-7)", "strncmp(b'plan', b'plum', 4)", "ldexp(0.75, 4)"]
-COUNT = 20_000
+COUNT = 4000
 
 
 def time_calls() -> None:
     for call in CALLS:
-        print(min(timeit.repeat(call, SETUP, number=COUNT)) / COUNT * 1e9)
+        seconds = timeit.repeat(call, SETUP, time.thread_time, repeat=25, number=COUNT)
+        print(min(seconds) / COUNT * 1e9)
 
 
 def time_in_child(prefix: list[str]) -> list[float]:

@@ -170,7 +170,7 @@ handle_raw (ffi_cif *cif, void *rvalue, ffi_raw *raw, void *user_data)
 {
   (void)cif, (void)user_data;
   NOTE_CALLER ();
-  *(ffi_sarg *)rvalue = (int)raw[0].sint * (int)raw[1].sint;
+  *(ffi_sarg *)rvalue = raw[0].sint * raw[1].sint;
 }
 
 static void

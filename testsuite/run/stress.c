@@ -110,7 +110,8 @@ call_in_handler (int number)
 static void
 calls_in_signal_handlers (void)
 {
-  signal (SIGALRM, call_in_handler);
+  sigaction (SIGALRM, &(struct sigaction){ .sa_handler = call_in_handler },
+             NULL);
   setitimer (ITIMER_REAL, &(struct itimerval){ { 0, 500 }, { 0, 500 } }, NULL);
   while (signals < 100)
     call_with_signature (next_seed++ % 65536);

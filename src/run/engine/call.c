@@ -4,6 +4,7 @@
 #include "plan/intern/call.h"
 #include "run/engine/libffi.h"
 #include "run/engine/report.h"
+#include <dlfcn.h>
 
 /* What has been decided about a signature.  */
 struct verdict
@@ -96,23 +97,55 @@ plan_for (ffi_cif *cif)
   return verdict ? verdict->plan : NULL;
 }
 
-__attribute__ ((noinline)) static void
-call_by_look_up (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
+/* These search from the library that calls them, which must stay libffi.  */
+static void (*const loader_functions[]) (void)
+    = { FFI_FN (dlopen), FFI_FN (dlmopen), FFI_FN (dlsym), FFI_FN (dlvsym) };
+#define LOADER_FUNCTIONS (sizeof loader_functions / sizeof *loader_functions)
+
+static inline bool
+minds_its_caller (void (*fn) (void))
+{
+  for (size_t i = 0; i < LOADER_FUNCTIONS; i++)
+    if (fn == loader_functions[i])
+      return true;
+  return false;
+}
+
+__attribute__ ((constructor)) static void
+never_guess_for_the_loader (void)
+{
+  for (size_t i = 0; i < LOADER_FUNCTIONS; i++)
+    changes[guess_index (loader_functions[i])] = MOST_CHANGES;
+}
+
+static inline ffi_call_plan *
+plan_and_guess (ffi_cif *cif, void (*fn) (void))
 {
   size_t index = guess_index (fn);
   uint8_t changed = LOAD_ACQUIRE (changes[index]);
-  ffi_call_plan *plan
-      = changed < MOST_CHANGES ? NULL : known_scalar_plan (cif);
-  const struct verdict *verdict = plan ? NULL : verdict_for (cif);
-  if (verdict && verdict->plan)
+  if (changed >= MOST_CHANGES)
     {
-      plan = verdict->plan;
-      if (changed < MOST_CHANGES)
-        {
-          STORE_RELEASE (changes[index], changed + 1);
-          STORE_RELEASE (guesses[index], verdict);
-        }
+      if (minds_its_caller (fn))
+        return NULL;
+      ffi_call_plan *plan = known_scalar_plan (cif);
+      if (plan)
+        return plan;
     }
+  const struct verdict *verdict = verdict_for (cif);
+  if (!verdict || !verdict->plan)
+    return NULL;
+  if (changed < MOST_CHANGES)
+    {
+      STORE_RELEASE (changes[index], changed + 1);
+      STORE_RELEASE (guesses[index], verdict);
+    }
+  return verdict->plan;
+}
+
+__attribute__ ((noinline)) static void
+call_by_look_up (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
+{
+  ffi_call_plan *plan = plan_and_guess (cif, fn);
   if (LIKELY (plan))
     ffi_call_plan_invoke (plan, fn, rvalue, avalue);
   else
@@ -126,6 +159,7 @@ call_by_long_guess (ffi_cif *cif, void (*fn) (void), void *rvalue,
   uint64_t words[LONG_KEY_WORDS];
   size_t length = spell_call (words, cif).length, same = 0;
   if (LIKELY (length == guess->length))
+    /* NOLINTNEXTLINE(*.UndefinedBinaryOperatorResult): LENGTH are written */
     while (same < length && words[same] == guess->long_key[same])
       same++;
   if (LIKELY (same == guess->length))
@@ -138,11 +172,9 @@ void
 ffi_call (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 {
   const struct verdict *guess = LOAD_ACQUIRE (guesses[guess_index (fn)]);
-  if (UNLIKELY (!guess))
-    call_by_look_up (cif, fn, rvalue, avalue);
-  else if (UNLIKELY (guess->short_key == NO_SHORT_KEY))
+  if (LIKELY (guess) && UNLIKELY (guess->short_key == NO_SHORT_KEY))
     call_by_long_guess (cif, fn, rvalue, avalue, guess);
-  else if (LIKELY (spell_codes (cif) == guess->short_key))
+  else if (LIKELY (guess) && LIKELY (spell_codes (cif) == guess->short_key))
     ffi_call_plan_invoke (guess->plan, fn, rvalue, avalue);
   else
     call_by_look_up (cif, fn, rvalue, avalue);
@@ -151,6 +183,7 @@ ffi_call (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 void
 call_and_count (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 {
-  count_use (CALL, cif, plan_for (cif), (uintptr_t)fn);
+  count_use (CALL, cif, minds_its_caller (fn) ? NULL : plan_for (cif),
+             (uintptr_t)fn);
   ffi_call (cif, fn, rvalue, avalue);
 }

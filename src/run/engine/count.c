@@ -45,8 +45,7 @@ row_for (enum direction direction, const ffi_cif *cif,
          const ffi_call_plan *plan)
 {
   /* Signatures too long for a key share a row.  */
-  uint64_t words[1 + LONG_KEY_WORDS];
-  words[0] = direction;
+  uint64_t words[1 + LONG_KEY_WORDS] = { 2 * direction + !plan };
   size_t length = spell_call (words + 1, cif).length;
   struct key key = digested_key (words, 1 + length);
   struct row *row = look_up (&row_table, key);

@@ -19,8 +19,8 @@ is_current (const struct answer *answer)
 }
 
 static inline ffi_status
-repeat (const struct answer *answer, ffi_cif *cif, unsigned nargs, ffi_type *rtype,
-        ffi_type **atypes)
+repeat (const struct answer *answer, ffi_cif *cif, unsigned nargs,
+        ffi_type *rtype, ffi_type **atypes)
 {
   /* With these stored again, the call need not wait for the look-up.  */
   *cif = answer->cif;

@@ -12,7 +12,7 @@ long
 weigh (signed char a, unsigned short b, int c, long d, int e, int f, int g,
        long h)
 {
-  return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h;
+  return a + 2L * b + 3L * c + 4 * d + 5L * e + 6L * f + 7L * g + 8 * h;
 }
 
 double
