@@ -28,6 +28,8 @@ load_engine (const struct object *libffi)
   if (!dlopen)
     return;
   int error = errno;
+  /* This fails through a sanitizer's dlopen, whose $ORIGIN is its own.  Just
+     as well: the engine is not instrumented, and would draw false reports.  */
   void *engine = dlopen ("$ORIGIN/" ENGINE_FILE, RTLD_NOW | RTLD_LOCAL);
   attach_function *attach
       = engine ? (attach_function *)dlsym (engine, "ffiplan_attach") : NULL;

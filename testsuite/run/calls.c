@@ -251,7 +251,7 @@ leaves_a_huge_signature (void)
 {
   static ffi_type *types[5000];
   for (size_t i = 0; i < COUNT_OF (types); i++)
-    types[i] = &ffi_type_sint;
+    types[i] = i % 3 == 2 ? &ffi_type_double : &ffi_type_sint;
   check_left_to_libffi (FFI_DEFAULT_ABI, COUNT_OF (types), types,
                         FFI_FN (subtract));
 }
