@@ -33,7 +33,7 @@ arena_grow (struct arena *arena, size_t size)
 void
 arena_release (struct arena *arena, struct arena mark)
 {
-  while (arena->newest != mark.newest)
+  while (arena->newest && arena->newest != mark.newest)
     {
       struct block *block = arena->newest;
       arena->newest = block->older;

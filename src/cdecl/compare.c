@@ -22,8 +22,9 @@ static bool agree (struct comparison *c, ctype *a, ctype *b);
 static bool
 members_agree (struct comparison *c, ctype *a, ctype *b, bool names_count)
 {
-  if (a->count != b->count)
+  if (a->count != b->count || c->steps_left < a->count)
     return false;
+  c->steps_left -= a->count;
   for (size_t i = 0; i < a->count; i++)
     {
       const ffi_cdecl_member *x = &a->members[i], *y = &b->members[i];
@@ -33,7 +34,8 @@ members_agree (struct comparison *c, ctype *a, ctype *b, bool names_count)
         return false;
       if (names_count
           && (x->name != y->name
-              || (!x->name && !members_agree (c, x->type, y->type, true))))
+              || (!x->name && !x->is_bitfield
+                  && !members_agree (c, x->type, y->type, true))))
         return false;
     }
   return true;
@@ -92,9 +94,6 @@ agree (struct comparison *c, ctype *a, ctype *b)
   ctype **pair = c->agreed[hash % REMEMBERED];
   if (pair[0] == a && pair[1] == b)
     return true;
-  if (c->steps_left < a->count + 1 && a->members)
-    return false;
-  c->steps_left -= a->members ? a->count + 1 : 0;
   if (!parts_agree (c, a, b))
     return false;
   pair[0] = a;

@@ -248,7 +248,7 @@ descriptor_of (ffi_cdecl_scope *scope, ctype *type)
   struct passing *passing = describe_record (&request, type);
   if (!passing->as_value)
     {
-      scope_save (scope, &passing->as_value, sizeof (ffi_type *));
+      scope_save (scope, &passing->as_value, sizeof (void *));
       passing->as_value = describe_value (&request, type, passing->as_member);
     }
   return passing->as_value;

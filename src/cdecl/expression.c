@@ -293,6 +293,7 @@ address_of (struct parser *p, struct operand operand)
 {
   if (!operand.is_object)
     parser_fail (p, "a constant has no address");
+  parser_check_depth (p, node_of (operand.type)->depth + 1);
   return (struct operand){ .type = type_pointer (p->scope, operand.type),
                            .value = operand.value,
                            .unknown = operand.unknown };

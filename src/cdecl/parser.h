@@ -310,9 +310,9 @@ INTERNAL ctype *make_atomic (struct parser *p, ctype *type);
 /* tagged.c */
 INTERNAL void parse_tagged (struct parser *p, struct specifiers *specifiers);
 
-/* record.c and enum.c fill in BODY.  All take the attributes before the brace,
-   and return the line of the closing one.  */
-INTERNAL int parse_record_body (struct parser *p, struct node *body,
+/* record.c and enum.c fill in the node.  Both take the attributes before the
+   brace, and return the line of the closing one.  */
+INTERNAL int parse_record_body (struct parser *p, struct node *node,
                                 struct attribute *attributes);
 INTERNAL int parse_enum_body (struct parser *p, struct node *body, ctype *type,
                               struct attribute *attributes);

@@ -54,7 +54,7 @@ find_phantoms (const struct request *request, struct phantoms *found,
   else if (word_end)
     {
       ctype *scalar = type->kind == FFI_CDECL_COMPLEX ? type->target : type;
-      if (offset % scalar->size)
+      if (offset & (scalar->size - 1))
         refuse (request, "compilers disagree on its array of length 0");
       if (offset < word_end && !kind_is_real (scalar->kind))
         found->has_integer[offset / 8] = true;

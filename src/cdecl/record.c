@@ -169,14 +169,14 @@ keep_lists (ffi_cdecl_scope *scope, struct body body)
   size_t i = body.type->constant_count;
   ffi_cdecl_symbol *constants
       = i ? scope_keep (scope, i * sizeof *constants) : NULL;
-  for (; i--; body.constants = body.constants->previous)
-    constants[i] = body.constants->constant;
+  for (; i && body.constants; body.constants = body.constants->previous)
+    constants[--i] = body.constants->constant;
   body.type->constants = constants;
 
   i = body.type->count;
   ffi_cdecl_member *members = scope_keep (scope, i * sizeof *members);
-  for (; i--; body.members = body.members->previous)
-    members[i] = body.members->member;
+  for (; body.members; body.members = body.members->previous)
+    members[--i] = body.members->member;
   return members;
 }
 

@@ -128,12 +128,14 @@ type_complete (ffi_cdecl_scope *scope, ctype *type, const struct node *body)
     }
 }
 
-/* Nothing that walks a type follows a pointer into a record.  */
+/* Nothing that walks a type follows a pointer into a record, but a transparent
+ * union stands for its members.  */
 static uint8_t
 depth_through (ctype *type)
 {
-  return kind_is_record (type->kind) ? 1
-                                     : (uint8_t)(node_of (type)->depth + 1);
+  return kind_is_record (type->kind) && !type->is_transparent
+             ? 1
+             : (uint8_t)(node_of (type)->depth + 1);
 }
 
 /* The plain type of KIND that is made of LENGTH of TARGET.  *IS_NEW tells that

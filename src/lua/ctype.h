@@ -68,10 +68,10 @@ struct ctype
   /* Registry references, or 0 until needed.  */
   int metatable;
   int finalizing_metatable;
-  int metatype;          /* on the plain type only */
-  int object;            /* what ffi.typeof returns */
+  int metatype;                  /* on the plain type only */
+  int object;                    /* what ffi.typeof returns */
   const void *metatable_address; /* of either of those */
- const void *cast_from; /* the metatable of the data last cast to it */
+  const void *cast_from; /* the metatable of the data last cast to it */
   bool has_finalizer;    /* the metatype has __gc */
   bool has_constructor;  /* and __new */
 };

@@ -61,6 +61,7 @@ repeats_are_accepted (void)
   static const char *const pairs[][2] = {
     { "struct s { struct s *next; union { int a; }; };", NULL },
     { "enum e { E1, E2 }; enum { E3 }; typedef enum { E4 } e4;", NULL },
+    { "struct padded { int a; enum e : 3; };", NULL },
     { "typedef struct a *handle;", "typedef struct b *handle;" },
     { "typedef struct c opaque;", "typedef struct d opaque;" },
     { "typedef struct { int x; } point;",

@@ -188,6 +188,9 @@ proc header {seed count int128} {
 	    "[attributes 3], [attributes 3]other$i;\n"
 	append text "enum[attributes 3] e$i { E$i[sometimes 3 " __attribute__ ((unused))"] = " \
 	    "[pick 1 -1 200 -200 70000 0x80000000], F$i }[attributes 3];\n"
+	if {$i % 4 == 0} {
+	    append text [regsub { \{} [record 2] " r$i \{"] ";\n"
+	}
 	set value [expression 4]
 	append text "static const long long v$i = $value, s$i = sizeof ($value);\n"
     }

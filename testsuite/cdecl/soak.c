@@ -113,9 +113,27 @@ types_that_double_stay_cheap (void)
     free (texts[i]);
 }
 
+static void
+chains_meet_the_limit (void)
+{
+  char *texts[] = {
+    repeated ("int v0;", "/* %d %d */ __typeof__ (&v%d) v%d;", 300, ""),
+    repeated ("typedef int u0;",
+              "/* %d %d */ typedef union { u%d *p; } u%d __attribute__ "
+              "((transparent_union));",
+              300, ""),
+  };
+  for (size_t i = 0; i < COUNT_OF (texts); i++)
+    {
+      refuse (texts[i], "nested more than 100 levels");
+      free (texts[i]);
+    }
+}
+
 int
 main (void)
 {
+  RUN (chains_meet_the_limit);
   RUN (repeats_and_failures_keep_nothing);
   RUN (new_types_meet_the_limit);
   RUN (long_texts_take_linear_time);

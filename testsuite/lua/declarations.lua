@@ -338,7 +338,8 @@ case("long inputs", function()
   equal(C["K" .. n], n - 1)
   equal(ffi.offsetof("struct wide", "m" .. n), 4 * (n - 1))
   equal(ffi.sizeof "sum", n)
-  local T = ffi.typeof("struct {" .. numbered "static const int C%d = 1;" .. "}")
+  local constants = numbered "static const int C%d = 1;"
+  local T = ffi.typeof("struct {" .. constants .. "}")
   for i = 1, n do
     equal(T["C" .. i], 1)
   end
