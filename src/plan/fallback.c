@@ -5,7 +5,8 @@
 #include "plan/stack.h"
 
 /* These ports extend an integer result by its type, and write no more than a
-   struct's size.  Others may store whole registers, as they find them.  */
+   struct's size.  Others may store whole registers as they find them, even for
+   void.  */
 #if defined __x86_64__ || defined __i386__ || defined __aarch64__             \
     || defined _M_X64 || defined _M_IX86 || defined _M_ARM64
 #define RESULTS_ARE_EXACT true
@@ -23,8 +24,10 @@
 static bool
 may_overrun_result (const ffi_type *type)
 {
-  return !RESULTS_ARE_EXACT && is_composite (type) && type->size < SMALL_RESULT
-         && type->size % sizeof (ffi_arg);
+  return !RESULTS_ARE_EXACT
+         && (type->type == FFI_TYPE_VOID
+             || (is_composite (type) && type->size < SMALL_RESULT
+                 && type->size % sizeof (ffi_arg)));
 }
 
 /* Some releases point avalue at their copy of a struct that goes in memory. */
@@ -56,7 +59,7 @@ call_carefully (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
 {
   ffi_cif *cif = plan->cif;
   const ffi_type *rtype = cif->rtype;
-  size_t size = rtype->size;
+  size_t size = rtype->type == FFI_TYPE_VOID ? 0 : rtype->size;
   struct extension extension = extension_of (rtype);
 #if FFIPLAN_MENDS_CIFS
   ffi_cif mended;
@@ -135,6 +138,14 @@ call_and_extend (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
   return 0;
 }
 
+static ffi_arg
+call_without_result (ffi_call_plan *plan, void (*fn) (void), void *rvalue,
+                     void **avalue)
+{
+  (void)rvalue;
+  return call_plainly (plan, fn, NULL, avalue);
+}
+
 static plan_entry *
 fallback_entry (const ffi_cif *cif)
 {
@@ -151,6 +162,8 @@ fallback_entry (const ffi_cif *cif)
       copies |= may_be_repointed (cif, type);
     }
 
+  if (!RESULTS_ARE_EXACT && !copies && cif->rtype->type == FFI_TYPE_VOID)
+    return call_without_result;
   if (needs_mending (cif) || may_overrun_result (cif->rtype))
     return call_carefully;
   if (!RESULTS_ARE_EXACT && extension_of (cif->rtype).mask)

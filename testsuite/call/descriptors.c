@@ -10,8 +10,6 @@
 RECORD (large, long a; char middle[100]; long z;);
 
 ROUND_TRIP (large_with_a_stand_in, large, PRESET (large, PTR), z, 4, "", 5)
-ROUND_TRIP (large_with_a_float_stand_in, large, PRESET (large, DOUBLE), z, 4,
-            "", 5)
 
 /* Its size says all, so the list is not even read.  */
 static ffi_type *
@@ -29,6 +27,8 @@ native_only (ffi_type *type)
   return type;
 }
 
+ROUND_TRIP (large_with_a_float_stand_in, large,
+            native_only (PRESET (large, DOUBLE)), z, 4, "", 5)
 ROUND_TRIP (large_with_no_elements, large, native_only (BARE (large)), z, 4,
             "", 5)
 ROUND_TRIP (large_is_not_walked, large, unreadable_elements (BARE (large)), z,

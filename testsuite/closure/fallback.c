@@ -60,6 +60,20 @@ results_are_extended_by_type (void)
   NARROW_INTEGERS (EXTEND)
 }
 
+static void
+take_a_long (long unused)
+{
+  (void)unused;
+}
+
+static void
+void_writes_nothing (void)
+{
+  ffi_call_plan *plans[] = { PLAN (VOID, LONG), PLAN (VOID, UNKNOWN) };
+  for (size_t i = 0; i < COUNT_OF (plans); i++)
+    CALL (plans[i], take_a_long, guarded (NULL, 0), ARGS (&(long){ 1 }));
+}
+
 /* Some ports have one code for double and long double.  */
 RECORD (two_doubles, double a; double b;);
 
@@ -81,6 +95,7 @@ main (void)
 {
   RUN (handler_stores_only_the_integer);
   RUN_BOTH (results_are_extended_by_type);
+  RUN_BOTH (void_writes_nothing);
   RUN (two_doubles_are_passed);
   return check_status ();
 }

@@ -56,7 +56,7 @@ dlclose_strands_nothing (void)
 {
 #ifndef __GLIBC__
   skip ("only glibc's dlclose is known to unload");
-#elif defined __arm__
+#elif defined __arm__ || defined __riscv
   skip ("a backtrace cannot cross the loader here");
 #endif
   /* The first rounds load the unwinder, and grow the heaps.  */

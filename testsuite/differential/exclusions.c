@@ -118,7 +118,19 @@ libffi_fails (struct use use)
 #else
 #define clang_differs(use) false
 #define gcc_fails(use) false
+#ifdef __powerpc64__
+/* libffi 3.4.4 pads aggregates of long doubles wrongly, and its closures miss
+   variadic aggregates of floats.  */
+static bool
+libffi_fails (struct use use)
+{
+  return !use.is_result && is_aggregate (use.type)
+         && (use.type->traits & HAS_LONG_DOUBLE
+             || (use.is_variadic && !(use.type->traits & HAS_INTEGER)));
+}
+#else
 #define libffi_fails(use) false
+#endif
 #endif
 
 static bool

@@ -5,7 +5,8 @@
 #include <float.h>
 
 /* A libffi that MSVC built aborts on complex types.  */
-#define COMPLEX_TRAITS (HOST_IS_MS ? HAS_UNPREPARABLE : 0)
+#define COMPLEX_TRAITS                                                        \
+  (HOST_IS_MS || !HAS_COMPLEX_TYPES ? HAS_UNPREPARABLE : 0)
 
 #define BASIC(c_type, type_code, its_traits, ...)                             \
   {                                                                           \
