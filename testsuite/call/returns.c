@@ -59,13 +59,14 @@ RECORD (two_long_doubles, long double a[2];);
   X (memory, five_ints, STRUCT (INT, INT, INT, INT, INT), { 1, 2, 3, 4, 5 })
 
 #define LONG_DOUBLE_RESULTS(X)                                                \
-  X (f80, long double, LONG_DOUBLE, 1 / 3.0L)                                 \
+  X (f80, long double, LONG_DOUBLE, 0.33333333333333333333L)                  \
   X (c80, long double _Complex, &ffi_type_complex_longdouble, 0.1L + 0.2iL)   \
   X (xx, two_long_doubles, STRUCT (LONG_DOUBLE, LONG_DOUBLE), { 0.1L, 0.2L })
 
 #define BOXED_RESULTS(X)                                                      \
-  X (x, one_long_double, STRUCT (LONG_DOUBLE), 1 / 7.0L)                      \
-  X (nested_x, one_long_double, STRUCT (STRUCT (LONG_DOUBLE)), 1 / 9.0L)
+  X (x, one_long_double, STRUCT (LONG_DOUBLE), 0.14285714285714285714L)       \
+  X (nested_x, one_long_double, STRUCT (STRUCT (LONG_DOUBLE)),                \
+     0.11111111111111111111L)
 
 static int calls;
 

@@ -141,7 +141,8 @@ is_left_out (__attribute__ ((unused)) struct use use, bool for_clang)
     return ms_abi_is_unsettled (use, for_clang);
 #endif
   return (for_clang && clang_differs (use)) || (!for_clang && gcc_fails (use))
-         || (!NATIVE && libffi_fails (use));
+         || (!NATIVE
+             && (use.type->traits & HAS_UNPREPARABLE || libffi_fails (use)));
 }
 
 bool

@@ -177,6 +177,10 @@ expect_cancellation (const struct crossing *crossing)
 static void
 cancellations (void)
 {
+#ifdef __powerpc64__
+  if (EMULATED)
+    skip ("qemu's signal frames cannot be unwound");
+#endif
   CHECK (sem_init (&blocked, 0, 0) == 0);
   for_each_unwindable_crossing (expect_cancellation);
 }
