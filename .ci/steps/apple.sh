@@ -49,6 +49,7 @@ step_macos_x86_64() {
   build_and_compare x86_64 64 src/routines.S
 }
 
+# Needs the step apple_convention.
 step_macos_arm64() {
   build_and_compare aarch64 arm64 "$work/apple-convention/src/.libs/routines.o"
 }

@@ -64,8 +64,7 @@ mapped_bytes (void)
     total += region.State == MEM_FREE ? 0 : region.RegionSize;
 #else
   FILE *maps = fopen ("/proc/self/maps", "r");
-  if (!maps)
-    skip ("no /proc/self/maps");
+  CHECK (maps != NULL);
   for (char line[4200], *rest; fgets (line, sizeof line, maps);)
     {
       size_t start = strtoul (line, &rest, 16);
@@ -94,6 +93,9 @@ mapped_after_loads (int count)
 static void
 unloading_strands_nothing (void)
 {
+#if !(defined __GLIBC__ || defined _WIN32) || defined __arm__
+  skip ("here a copy cannot tell that it is being unloaded");
+#endif
   /* The second plug-in keeps libffi, whose mappings are its own affair.  */
   void *handle;
   load (1, &handle);
