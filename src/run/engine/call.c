@@ -145,7 +145,8 @@ plan_and_guess (ffi_cif *cif, void (*fn) (void))
 __attribute__ ((noinline)) static void
 call_by_look_up (ffi_cif *cif, void (*fn) (void), void *rvalue, void **avalue)
 {
-  ffi_call_plan *plan = plan_and_guess (cif, fn);
+  ffi_call_plan *plan
+      = cif->abi == FFI_DEFAULT_ABI ? plan_and_guess (cif, fn) : NULL;
   if (LIKELY (plan))
     ffi_call_plan_invoke (plan, fn, rvalue, avalue);
   else
