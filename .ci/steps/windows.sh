@@ -36,7 +36,7 @@ step_windows() {
   make -s install DESTDIR="$PWD/staged"
   ls staged/usr/local/{bin/libffi-plan-1.dll,lib/libffi-plan{.a,.dll.a}}
   check_under_wine "amalgamation.exp call.exp closure.exp differential.exp \
-    examples.exp type.exp windows.exp"
+    examples.exp intern.exp type.exp windows.exp"
 }
 
 # The amalgamation as MSVC would read it, which is the fallback.  Of GCC's
