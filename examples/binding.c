@@ -1,4 +1,4 @@
-/* The pattern for a binding: keep one plan beside each cif.
+/* The patterns for a binding, with nothing to free in either.
 
      cc binding.c $(pkg-config --cflags --libs libffi-plan) -lm  */
 
@@ -6,56 +6,59 @@
 #include <math.h>
 #include <stdio.h>
 
-/* The plan points at the cif, so this must not move once it is bound.  */
+/* A function that is called often keeps its plan.  */
 struct function
 {
   void (*address) (void);
-  ffi_cif cif;
   ffi_call_plan *plan;
 };
 
 static int
-function_bind (struct function *function, void (*address) (void),
-               ffi_type *result, unsigned nargs, ffi_type **args)
-{
-  if (ffi_prep_cif (&function->cif, FFI_DEFAULT_ABI, nargs, result, args)
-      != FFI_OK)
-    return -1;
-  function->address = address;
-  function->plan = ffi_call_plan_alloc (&function->cif);
-  return function->plan ? 0 : -1;
-}
-
-static void
-function_call (const struct function *function, void *result, void **args)
-{
-  ffi_call_plan_invoke (function->plan, function->address, result, args);
-}
-
-static void
-function_unbind (struct function *function)
-{
-  ffi_call_plan_free (function->plan);
-}
-
-int
-main (void)
+call_ldexp (void)
 {
   ffi_type *types[] = { &ffi_type_double, &ffi_type_sint };
-  struct function scale;
-  if (function_bind (&scale, FFI_FN (ldexp), &ffi_type_double, 2, types) != 0)
-    {
-      fputs ("cannot bind ldexp\n", stderr);
-      return 1;
-    }
+  struct function scale
+      = { FFI_FN (ldexp),
+          ffi_call_plan_intern (FFI_DEFAULT_ABI, 2, &ffi_type_double, types) };
+  if (!scale.plan)
+    return -1;
 
   double fraction = 0.75;
   for (int exponent = 0; exponent < 3; exponent++)
     {
       double result;
-      function_call (&scale, &result, (void *[]){ &fraction, &exponent });
+      ffi_call_plan_invoke (scale.plan, scale.address, &result,
+                            (void *[]){ &fraction, &exponent });
       printf ("ldexp (%g, %d) = %g\n", fraction, exponent, result);
     }
-  function_unbind (&scale);
+  return 0;
+}
+
+/* A variadic function's types change from call to call, so each looks its plan
+   up.  */
+static int
+call_printf (const char *format, ffi_type *type, void *value)
+{
+  ffi_type *types[] = { &ffi_type_pointer, type };
+  ffi_call_plan *plan = ffi_call_plan_intern_var (FFI_DEFAULT_ABI, 1, 2,
+                                                  &ffi_type_sint, types);
+  if (!plan)
+    return -1;
+  ffi_call_plan_invoke (plan, FFI_FN (printf), NULL,
+                        (void *[]){ &format, value });
+  return 0;
+}
+
+int
+main (void)
+{
+  if (call_ldexp () != 0
+      || call_printf ("an int: %d\n", &ffi_type_sint, &(int){ 42 }) != 0
+      || call_printf ("a double: %g\n", &ffi_type_double, &(double){ 2.5 })
+             != 0)
+    {
+      perror ("cannot make a plan");
+      return 1;
+    }
   return 0;
 }

@@ -22,20 +22,16 @@ int
 main (void)
 {
   ffi_type *types[] = { &ffi_type_pointer, &ffi_type_pointer };
-  ffi_cif cif;
-  if (ffi_prep_cif (&cif, FFI_DEFAULT_ABI, 2, &ffi_type_sint, types) != FFI_OK)
-    return 1;
-
+  ffi_call_plan *plan
+      = ffi_call_plan_intern (FFI_DEFAULT_ABI, 2, &ffi_type_sint, types);
   int target = 50;
   void *code = NULL;
-  ffi_call_plan *plan = ffi_call_plan_alloc (&cif);
   ffi_call_plan_closure *closure
       = plan ? ffi_call_plan_closure_alloc (plan, compare, &target, &code)
              : NULL;
   if (!closure)
     {
       perror ("cannot make the comparator");
-      ffi_call_plan_free (plan);
       return 1;
     }
 
@@ -45,6 +41,5 @@ main (void)
     printf (i < 4 ? "%d " : "%d\n", numbers[i]);
 
   ffi_call_plan_closure_free (closure);
-  ffi_call_plan_free (plan);
   return 0;
 }

@@ -57,7 +57,8 @@ call_with_own_cif (ffi_cif *cif, void (*fn) (void), void *rvalue,
 {
   if (!known)
     {
-      ffiplan_known_plan (cif);
+      if (!read_published (&ffiplan_called.is_full))
+        ffiplan_known_plan (cif);
       call_keeping_nothing (cif, fn, rvalue, avalue);
       return;
     }

@@ -61,6 +61,8 @@ add_chunk (struct table *table, struct chunk *newest, size_t least)
       = table == &ffiplan_called ? CALLED_BYTES_LIMIT : INTERNED_BYTES_LIMIT;
   size_t held = newest ? newest->bytes_with_older : 0;
   size_t bytes = round_up (sizeof (struct chunk) + least, CHUNK_BYTES);
+  if (held == limit)
+    publish_over (&table->is_full, NULL, table);
   if (bytes > limit - held)
     return false;
 

@@ -20,8 +20,6 @@
 /* Before a short loop, so that no branch is taken but the one that ends it. */
 #if __GNUC__ >= 8 && !defined __clang__
 #define UNROLLED _Pragma ("GCC unroll 16")
-#elif defined __clang__
-#define UNROLLED _Pragma ("unroll")
 #else
 #define UNROLLED
 #endif
@@ -50,6 +48,7 @@ struct table
 {
   void *roots[1 << ROOT_BITS];
   void *newest_chunk;
+  void *is_full; /* not null once a draft has met the limit */
 };
 
 #pragma GCC visibility push(hidden)
