@@ -7,6 +7,7 @@ libffi_plan_TEXINFOS = \
   manual/declarations.texi \
   manual/differences.texi \
   manual/fallback.texi \
+  manual/interning.texi \
   manual/layouts.texi \
   manual/running.texi \
   manual/systems.texi \
@@ -15,6 +16,8 @@ libffi_plan_TEXINFOS = \
 dist_man_MANS = \
   ffi_call_plan_alloc.3 ffi_call_plan_free.3 ffi_call_plan_invoke.3 \
   ffi_call_plan_describe.3 ffi_call_plan_get_kind.3 ffi_call_plan_size.3 ffi_call_plan_version.3 \
+  ffi_call_plan_intern.3 ffi_call_plan_intern_var.3 ffi_call_plan_get_cif.3 \
+  ffi_call_plan_call.3 \
   ffi_call_plan_closure_alloc.3 ffi_call_plan_closure_free.3 \
   ffi_call_plan_closure_reserve.3 ffi_call_plan_closure_bind.3 \
   ffi_call_plan_closure_bind_var.3 ffi_call_plan_closure_get_user_data.3 \
