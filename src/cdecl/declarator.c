@@ -335,6 +335,11 @@ apply_steps (struct reader *r)
               a->next = waiting;
               waiting = a;
             }
+          /* What gcc makes of this depends on the types that it met before. */
+          else if (a->kind == ATTRIBUTE_ALIGNED
+                   && node_of (d->type)->variation.is_atomic)
+            parser_fail (r->p, "'aligned' inside the declarator of an _Atomic "
+                               "is not supported: put it after");
           else if (!is_ignored_on_enum (d->type, a))
             d->type = apply_to_type (r->p, d->type, a);
         }

@@ -152,5 +152,6 @@ lay_out (struct node *body, ffi_cdecl_member *members,
   type->size = align_up (type->size, type->alignment);
   type->members = members;
   type->is_complete = true;
+  type->alignment = target_record_alignment (body);
   return true;
 }

@@ -29,7 +29,9 @@ find_phantoms (const struct request *request, struct phantoms *found,
         size_t start = offset + member->offset;
         if (!member->is_bitfield)
           find_phantoms (request, found, member->type, start, word_end);
-        else if (member->width && start < word_end)
+        else if (word_end && (member->width > 8 || !member->width))
+          refuse (request, "compilers disagree on its array of length 0");
+        else if (start < word_end)
           found->has_integer[start / 8] = true;
       }
   else if (type->kind == FFI_CDECL_ARRAY && type->count == 0)

@@ -81,6 +81,39 @@ target_vector_alignment (ctype *element, size_t size)
   return smaller (size, offsetof (struct probe, second));
 }
 
+/* Whether gcc holds TYPE as it holds an integer or a double.  */
+static bool
+has_integer_mode (ctype *type)
+{
+  if (type->kind == FFI_CDECL_COMPLEX || type->kind == FFI_CDECL_VECTOR)
+    return type->target->kind != FFI_CDECL_FLOAT;
+  if (type->kind == FFI_CDECL_ARRAY && type->count == 1)
+    return has_integer_mode (type->target);
+  for (size_t i = 0; kind_is_record (type->kind) && i < type->count; i++)
+    {
+      ctype *member = type->members[i].type;
+      if (!member->is_complete || (member->size & (member->size - 1)))
+        return false;
+      if (type->kind == FFI_CDECL_STRUCT && member->size == type->size
+          && !type->members[i].is_bitfield)
+        return has_integer_mode (member);
+    }
+  return true;
+}
+
+/* On i386, a record that only an atomic member aligns to 8 is itself placed
+ * like a long long.  */
+size_t
+target_record_alignment (const struct node *record)
+{
+  ctype *type = &record->type;
+  size_t limit = MEMBER_ALIGNMENT (int64_t);
+  return type->size == 8 && type->alignment > limit && !record->is_user_aligned
+                 && has_integer_mode (type)
+             ? limit
+             : type->alignment;
+}
+
 size_t
 target_preferred_alignment (ctype *type)
 {

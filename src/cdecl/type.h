@@ -146,6 +146,7 @@ INTERNAL size_t target_atomic_alignment (size_t size);
 INTERNAL size_t target_vector_alignment (ctype *element, size_t size);
 /* What __alignof__ gives, which on i386 may be more than a member needs.  */
 INTERNAL size_t target_preferred_alignment (ctype *type);
+INTERNAL size_t target_record_alignment (const struct node *record);
 INTERNAL bool target_padding_aligns (void);
 
 /* compare.c: whether B may be declared where A was.  */

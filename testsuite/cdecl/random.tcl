@@ -42,6 +42,7 @@ enum moded { MODED = 1 } __attribute__ ((mode (HI)));
 enum wide { WIDE = 0x100000000, NARROW = 1 };
 enum high { HIGH = 0x80000000 };
 enum wraps { WRAPS = 0xFFFFFFFE, WRAPS_B, WRAPS_C = WRAPS_B + 1 };
+typedef void *address;
 typedef int loose_int __attribute__ ((aligned (2)));
 typedef short strict_short __attribute__ ((aligned (8)));
 typedef float four_floats __attribute__ ((vector_size (16)));
@@ -59,6 +60,7 @@ typedef struct { float f; struct { float g; int tail[0]; } s; float h; } cut;
 typedef union { double a; _Bool : 0; } padded;
 typedef struct { long double a; } lone;
 typedef union { float a; } one_of_one;
+typedef struct { _Atomic long long a; } counter;
 typedef struct { double a[1]; } array_of_one;
 typedef struct { unsigned char a; long long b : 64; } __attribute__ ((packed)) bits;
 typedef struct { _Alignas (16) struct { long b; } s; } raised;
@@ -72,7 +74,7 @@ proc scalar {} {
     set rare [pick "_Complex long" "_Complex float" "_Complex double" \
 		  four_floats four_chars four_doubles "_Atomic long long" \
 		  "_Atomic (_Complex float)" "_Atomic struct { char c\[2\]; }" \
-		  "void *" "void *" loose_int loose_int \
+		  address address loose_int loose_int \
 		  [expr {$has_int128 ? "unsigned __int128" : "_Float64"}]]
     if {[sometimes 12 yes] ne ""} {
 	return $rare
@@ -101,7 +103,7 @@ proc bitfield {name} {
 }
 
 # gcc refuses an array of what is aligned beyond its size, so attributes of the
-# type stay out of arrays.
+# type stay out of arrays.  The library refuses them on an _Atomic.
 proc declarator {name} {
     switch [below 14] {
 	0 - 1 { return "$name\[[pick 1 2 3 [expr {[sometimes 1 0] eq "" ? 2 : 0}]]\]" }
@@ -126,7 +128,8 @@ proc member {depth} {
     }
     set type [expr {$is_record ? [record [incr depth]] : [scalar]}]
     set declarator [declarator $name]
-    if {[string match {(*attribute*\[*} $declarator]} {
+    if {[string match {(*attribute*\[*} $declarator]
+	|| ([string match _Atomic* $type] && [string match (* $declarator])} {
 	set declarator "([regsub -all {aligned( \(\d+\))?} [string range $declarator 1 end] unused]"
     }
     return "[attributes]$alignas$type [attributes 30]$declarator[attributes];"
