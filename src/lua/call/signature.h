@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_LUA_SIGNATURE_H
 #define FFIPLAN_LUA_SIGNATURE_H
 
-#include "ctype.h"
+#include "types/ctype.h"
 
 #include <ffi_plan.h>
 

@@ -16,7 +16,7 @@
 
 #include "convert/number.h"
 #include "data/cdata.h"
-#include "record.h"
+#include "types/record.h"
 
 /* Where a value was going, for the message if it cannot go there.  */
 struct site

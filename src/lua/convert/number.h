@@ -4,7 +4,7 @@
 #ifndef FFIPLAN_LUA_NUMBER_H
 #define FFIPLAN_LUA_NUMBER_H
 
-#include "ctype.h"
+#include "types/ctype.h"
 
 #include <string.h>
 

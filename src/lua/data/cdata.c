@@ -2,7 +2,7 @@
 
 #include "data/cdata.h"
 #include "call/signature.h"
-#include "record.h"
+#include "types/record.h"
 
 const char cdata_mark = 1, cfunction_mark = 2;
 

@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_LUA_INDEX_H
 #define FFIPLAN_LUA_INDEX_H
 
-#include "ctype.h"
+#include "types/ctype.h"
 
 /* TYPE's __index.  If HAS_METHODS, it needs their table as an upvalue.  */
 INTERNAL lua_CFunction index_reader (const struct ctype *type,

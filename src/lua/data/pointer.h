@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_LUA_POINTER_H
 #define FFIPLAN_LUA_POINTER_H
 
-#include "ctype.h"
+#include "types/ctype.h"
 
 /* The metamethods, ending with a null entry.  */
 INTERNAL extern const luaL_Reg pointer_operations[];

@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_LUA_CDEF_H
 #define FFIPLAN_LUA_CDEF_H
 
-#include "ctype.h"
+#include "types/ctype.h"
 
 /* Makes the state's scope, and the types that the module itself needs.  */
 INTERNAL void cdef_predefine (lua_State *L, struct state *state);

@@ -1,6 +1,6 @@
 /* Compares C types.  */
 
-#include "ctype.h"
+#include "types/ctype.h"
 #include "call/signature.h"
 
 static bool

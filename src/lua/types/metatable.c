@@ -8,7 +8,7 @@
 #include "data/index.h"
 #include "data/pointer.h"
 #include "finalizer.h"
-#include "record.h"
+#include "types/record.h"
 
 #include <stdio.h>
 

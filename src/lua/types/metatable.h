@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_LUA_METATABLE_H
 #define FFIPLAN_LUA_METATABLE_H
 
-#include "ctype.h"
+#include "types/ctype.h"
 
 /* The registry reference of TYPE's metatable, or of its twin with __gc.  */
 INTERNAL int metatable_ref (lua_State *L, struct ctype *type,

@@ -6,8 +6,8 @@
 
 #include "types/mirror.h"
 #include "call/signature.h"
-#include "record.h"
 #include "types/metatable.h"
+#include "types/record.h"
 
 enum kind
 mirror_kind (const ffi_cdecl_type *source)

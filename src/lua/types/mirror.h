@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_LUA_MIRROR_H
 #define FFIPLAN_LUA_MIRROR_H
 
-#include "ctype.h"
+#include "types/ctype.h"
 
 enum
 {

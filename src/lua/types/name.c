@@ -1,6 +1,6 @@
 /* Identifiers, each stored once with everything declared under it.  */
 
-#include "name.h"
+#include "types/name.h"
 #include "types/mirror.h"
 
 #include <string.h>

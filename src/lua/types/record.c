@@ -1,6 +1,6 @@
 /* Structs and unions: their fields, and finding one by name.  */
 
-#include "record.h"
+#include "types/record.h"
 #include "types/mirror.h"
 
 static const struct record *

@@ -3,7 +3,7 @@
 #ifndef FFIPLAN_LUA_RECORD_H
 #define FFIPLAN_LUA_RECORD_H
 
-#include "ctype.h"
+#include "types/ctype.h"
 
 struct field
 {

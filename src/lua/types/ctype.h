@@ -4,7 +4,7 @@
 #ifndef FFIPLAN_LUA_CTYPE_H
 #define FFIPLAN_LUA_CTYPE_H
 
-#include "name.h"
+#include "types/name.h"
 
 #include <ffi_plan_cdecl.h>
 #include <limits.h>
