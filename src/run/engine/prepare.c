@@ -63,7 +63,8 @@ ask_libffi (ffi_cif *cif, ffi_abi abi, unsigned nargs, ffi_type *rtype,
   return status;
 }
 
-/* libffi gives a size to each struct that has none.  PHP's never have.  */
+/* libffi gives a size to each struct that has none, and some programs build
+   their structs anew for every call.  */
 static inline ffi_status
 lay_out (ffi_type *type)
 {
