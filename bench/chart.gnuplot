@@ -1,30 +1,32 @@
-# Draws the README's chart from results.csv: the random set's geometric means.
+# Draws the README's chart from results.csv: the header mix's geometric means.
 
-set terminal svg size 720,330 font "sans-serif,14" background "white"
+set terminal svg size 720,360 font "sans-serif,14" background "white"
 set datafile separator ","
 set datafile columnheaders
 
-names = "stub plan ffi_plan avcall ffi_call closure ffcall ffi_clos"
-array labels = ["compiled stub", "libffi-plan", "libffi 3.7 plan", \
+names = "stub plan one_shot ffi_plan avcall ffi_call closure ffcall ffi_clos"
+array labels = ["compiled stub", "libffi-plan", \
+  "libffi-plan, no plan kept", "libffi 3.7 plan", \
   "libffcall avcall", "ffi\\_call", "libffi-plan closure", \
   "libffcall callback", "libffi closure"]
 array ns[|labels|]
 do for [i = 1:|labels|] {
   stats "results.csv" \
-    using (strcol(1) eq "mean" ? column(word(names, i)) : NaN) nooutput
+    using (strcol(1) eq "mean" && strcol(2) eq "headers" \
+      ? column(word(names, i)) : NaN) nooutput
   ns[i] = STATS_max
 }
 
-place(i) = i + (i > 5 ? 0.6 : 0)
-colour(i) = i == 2 || i == 6 ? 0x1f6fb2 : 0xb4b9bf
+place(i) = i + (i > 6 ? 0.6 : 0)
+colour(i) = i == 2 || i == 3 || i == 7 ? 0x1f6fb2 : 0xb4b9bf
 
 set title "Nanoseconds per call over 256 random signatures (shorter is faster)"
 unset key
 unset xtics
 set border 2
 set ytics scale 0
-set xrange [0:ns[5] * 1.12]
-set yrange [9.3:0.3]
+set xrange [0:ns[6] * 1.12]
+set yrange [10.3:0.3]
 set style fill solid noborder
 set datafile nocolumnheaders
 set datafile separator whitespace

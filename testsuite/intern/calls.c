@@ -62,6 +62,28 @@ addresses_mean_nothing (void)
     }
 }
 
+/* One function, whose result each signature reads in its own way.  */
+static int32_t
+minus_one (void)
+{
+  return -1;
+}
+
+static void
+nor_does_the_functions_address (void)
+{
+  ffi_type *wrapped = STRUCT (INT);
+  ffi_cif *cifs[]
+      = { CIF (U8), CIF (U16), CIF (U8, wrapped), CIF (U16, wrapped) };
+  for (int turn = 0; turn < 1000; turn++)
+    {
+      ffi_cif *cif = cifs[turn * turn / 7 % 4];
+      ffi_arg result;
+      ONE_SHOT (cif, minus_one, &result, ARGS (&turn));
+      CHECK_EQ (result, cif->rtype == U8 ? 0xff : 0xffff);
+    }
+}
+
 static large
 swap_ends (large value)
 {
@@ -260,6 +282,7 @@ int
 main (void)
 {
   RUN (addresses_mean_nothing);
+  RUN (nor_does_the_functions_address);
   RUN (large_structs_go_by_size);
   RUN (fallbacks_use_the_callers_cif);
   RUN (layouts_go_by_their_members);

@@ -106,13 +106,10 @@ digested_key (const uint64_t *words, size_t length)
   return long_key (digest, words, length);
 }
 
+/* For a long key, whatever its digest.  */
 ALWAYS_INLINE bool
-has_key (const struct record *record, struct key key)
+has_words (const struct record *record, struct key key)
 {
-  if (UNLIKELY (record->id != key.id))
-    return false;
-  if (!key.length)
-    return true;
   if (UNLIKELY (record->length != key.length))
     return false;
 
@@ -130,6 +127,13 @@ has_key (const struct record *record, struct key key)
   while (i < key.length && words[i] == key.words[i])
     i++;
   return i == key.length;
+}
+
+ALWAYS_INLINE bool
+has_key (const struct record *record, struct key key)
+{
+  return LIKELY (record->id == key.id)
+         && (!key.length || has_words (record, key));
 }
 
 /* The value, or NULL.  */
