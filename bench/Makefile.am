@@ -1,7 +1,7 @@
 # make bench [PEER=path/to/libffi.so] [SEED=N]  times everything
 # make bench BENCHFLAGS=--help                  tells how to time only a part
 # make bench-count [QEMU=qemu-aarch64]          counts instructions
-# make bench-chart                              redraws the README's chart
+# make bench-docs                               puts the last run in the docs
 
 SEED = 2027
 PEER =
@@ -59,7 +59,9 @@ callees.c callers.c: generate seed
 bench-programs: $(EXTRA_PROGRAMS)
 
 bench: timer$(EXEEXT)
-	./timer$(EXEEXT) --csv results.csv $(PEER:%=--peer %) $(BENCHFLAGS)
+	./timer$(EXEEXT) --csv results.csv $(PEER:%=--peer %) $(BENCHFLAGS) \
+	  > results.md
+	@cat results.md
 
 # The option that logs each instruction was renamed in qemu 8.1.
 bench-count: counter$(EXEEXT)
@@ -67,10 +69,13 @@ bench-count: counter$(EXEEXT)
 	  $(QEMU) -d exec,nochain -D /dev/stdout ./counter$(EXEEXT) \
 	  | $(AWK) -v expected_rows=256 -f $(srcdir)/count.awk
 
-bench-chart:
+bench-docs:
+	$(AWK) -f $(srcdir)/update-page.awk results.md \
+	  $(top_srcdir)/doc/performance.md > page.tmp
+	mv page.tmp $(top_srcdir)/doc/performance.md
 	gnuplot $(srcdir)/chart.gnuplot > $(top_srcdir)/doc/chart.svg
 
-EXTRA_DIST = chart.gnuplot count.awk generate.c
+EXTRA_DIST = chart.gnuplot count.awk generate.c update-page.awk
 CLEANFILES = $(EXTRA_PROGRAMS) $(EXTRA_LTLIBRARIES) callees.c callers.c \
-  generate results.csv seed
-.PHONY: FORCE bench bench-chart bench-count bench-programs
+  generate results.csv results.md page.tmp seed
+.PHONY: FORCE bench bench-count bench-docs bench-programs

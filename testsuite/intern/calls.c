@@ -130,18 +130,6 @@ large_structs_go_by_size (void)
   }
 }
 
-typedef union
-{
-  float real;
-  int32_t whole;
-} either;
-
-static int
-whole_of (either value)
-{
-  return value.whole;
-}
-
 static int
 real_of (either value)
 {

@@ -33,6 +33,18 @@ prepared_cif (ffi_abi abi, ffi_type **types)
   return cif;
 }
 
+typedef union
+{
+  float real;
+  int32_t whole;
+} either;
+
+static inline int
+whole_of (either value)
+{
+  return value.whole;
+}
+
 /* A numbered family of signatures, all different, that one function serves:
    the arguments are integers of up to a word, which the default ABIs here pass
    alike.  The last is a struct in every fourth.  */

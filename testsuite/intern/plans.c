@@ -124,18 +124,6 @@ descriptors_may_be_wiped (void)
   CHECK (result.whole == 4 && result.part == 3);
 }
 
-typedef union
-{
-  float real;
-  int32_t whole;
-} either;
-
-static int
-whole_of (either value)
-{
-  return value.whole;
-}
-
 static void
 layouts_may_be_freed (void)
 {
@@ -157,12 +145,6 @@ layouts_may_be_freed (void)
   CHECK (plan == INTERN (INT, ffi_call_plan_get_cif (plan)->arg_types[0]));
 }
 
-static int
-first_of_overlapping (either value)
-{
-  return value.whole + 1;
-}
-
 /* As ctypes describes a union.  */
 static void
 fallback_plans_own_their_types (void)
@@ -177,8 +159,8 @@ fallback_plans_own_their_types (void)
 
   either padded[2] = { { .whole = 6 } };
   ffi_arg result;
-  CALL (plan, first_of_overlapping, &result, ARGS (padded));
-  CHECK_EQ (result, 7);
+  CALL (plan, whole_of, &result, ARGS (padded));
+  CHECK_EQ (result, 6);
 }
 
 static void

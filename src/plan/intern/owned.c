@@ -199,6 +199,8 @@ own_type (const ffi_type *type, struct key key)
 static int
 append_owned (struct walk *walk, const ffi_type *type)
 {
+  if (!type)
+    return EINVAL;
   const size_t outside = 0;
   size_t start = outside; /* of the innermost open type's key */
   for (;;)
