@@ -25,17 +25,17 @@ enum bank
   X (GP64,    8, GP,   false,  0,        0)  /* void * */                     \
   X (SE32,    4, GP,   true,   1,        1)  /* int */                        \
   X (ZE32,    4, GP,   false,  2,        2)  /* unsigned */                   \
-  X (SE16,    2, GP,   true,   3,        5)  /* short */                      \
-  X (ZE16,    2, GP,   false,  4,        6)  /* unsigned short */             \
-  X (SE8,     1, GP,   true,   5,        7)  /* signed char */                \
-  X (ZE8,     1, GP,   false,  6,        8)  /* bool */                       \
+  X (SE16,    2, GP,   true,   3,        6)  /* short */                      \
+  X (ZE16,    2, GP,   false,  4,        7)  /* unsigned short */             \
+  X (SE8,     1, GP,   true,   5,        8)  /* signed char */                \
+  X (ZE8,     1, GP,   false,  6,        9)  /* bool */                       \
   X (ZE24,    3, GP,   false,  7,       10)  /* struct { char r, g, b; } */   \
   X (ZE48,    6, GP,   false,  8,       11)  /* struct { short x, y, z; } */  \
   X (ZE40,    5, GP,   false,  9,       12)  /* struct { char c[5]; } */      \
   X (ZE56,    7, GP,   false, 10,       13)  /* struct { char c[7]; } */      \
-  X (REF,     8, GP,   false, 11,        9)  /* the address of a COPY */      \
-  X (SSE64,   8, FP,   false,  0,        3)  /* double */                     \
-  X (SSE32,   4, FP,   false,  1,        4)  /* float */                      \
+  X (REF,     8, GP,   false, 11,        3)  /* the address of a COPY */      \
+  X (SSE64,   8, FP,   false,  0,        4)  /* double */                     \
+  X (SSE32,   4, FP,   false,  1,        5)  /* float */                      \
   X (SSE128, 16, FP,   false,  2, NO_DIGIT)  /* a 16-byte vector */           \
   X (X87,    16, NONE, false, NO_DIGIT, NO_DIGIT) /* a result in st0 */       \
   X (RESULT,  8, NONE, false, NO_DIGIT, NO_DIGIT) /* a result in memory */    \
