@@ -80,7 +80,7 @@ step_types() {
       "clang --target=$processor-linux-gnu"; do
       configure_for types $processor -q --disable-static CC="$compiler"
       [[ $processor != x86_64 ]] || grep -qx "have_lua = yes" Makefile
-      for folder in src src/cdecl src/lua; do
+      for folder in src src/cdecl src/lua src/run; do
         make -s -C $folder WARN_CFLAGS="$strict"
       done
     done
