@@ -13,6 +13,7 @@ fewer_signatures=SIGNATURES=1000
 packages=(git cmake clang-format clang-tidy shellcheck lua-check libffcall-dev
   qemu-user gdb-multiarch gcc-aarch64-linux-gnu g++-aarch64-linux-gnu
   libffi-dev:arm64)
+# shellcheck disable=SC2034 # run reads it
 jobs=("120 aarch64" "100 distcheck package" "100 check bench" "80 libffi37"
   "80 lint" "30 types")
 

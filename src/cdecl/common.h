@@ -12,7 +12,7 @@
 #define INTERNAL
 #endif
 
-#define COUNT_OF(array) (sizeof (array) / sizeof *(array))
+#define COUNT_OF(array) (sizeof (array) / sizeof (array)[0])
 #define PRINTF(format_, first)                                                \
   __attribute__ ((format (printf, format_, first)))
 
