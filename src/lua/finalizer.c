@@ -191,13 +191,19 @@ finalize (lua_State *L, bool is_collected)
     lua_pushnil (L);
   else
     lua_pushboolean (L, false);
-  swap_entry (L, first_upvalue (L));
+  struct state *state = first_upvalue (L);
+  swap_entry (L, state);
   if (lua_isnil (L, -1))
     metatype_get (L, cdata->type, "__gc");
   if (!lua_toboolean (L, -1))
     return;
+  /* This may be happening between a call and its ffi.errno.  */
+  int error = state->saved_errno;
   lua_pushvalue (L, 1);
-  lua_call (L, 1, 0);
+  int status = lua_pcall (L, 1, 0, 0);
+  state->saved_errno = error;
+  if (status != LUA_OK)
+    lua_error (L);
 }
 
 static int

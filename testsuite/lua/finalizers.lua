@@ -123,3 +123,23 @@ case("finalizers are set, replaced and removed at random", function()
     equal(got[id], wanted[id])
   end
 end)
+
+case("a finalizer leaves errno alone, even if it fails", function()
+  local ran = 0
+  local function fail_in_c()
+    lib.fail_with(9)
+    ran = ran + (ffi.errno() == 9 and 1 or 0)
+  end
+  local Handle = ffi.metatype("struct { int n; }", { __gc = fail_in_c })
+  collectgarbage "stop"
+  Handle()
+  ffi.gc(ffi.new "int[1]", fail_in_c)
+  ffi.gc(ffi.new "int[1]", function() error(fail_in_c()) end)
+  lib.fail_with(2)
+  collectgarbage "restart"
+  -- Lua 5.3 raises a finalizer's error.
+  pcall(collect)
+  collect()
+  equal(ran, 3)
+  equal(ffi.errno(), 2)
+end)
