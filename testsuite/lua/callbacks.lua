@@ -163,6 +163,15 @@ case("onerror chooses what C gets", function()
   equal(lib.last_sum, 0)
 end)
 
+case("a wrong result names the function that gave it", function()
+  raises("handlers:3: bad result", lib.apply,
+    load("\n\nreturn function() end", "=handlers")(), 1)
+  local freeing
+  freeing = ffi.cast("unary", function() freeing:free() end)
+  raises("bad result", lib.apply, freeing, 1)
+  raises("bad result", lib.apply, tostring, 1)
+end)
+
 case("a wrong result is an error", function()
   raises("bad result of 'int (int)' (cannot convert 'nil' to 'int')",
     lib.apply, function() end, 1)
@@ -320,6 +329,18 @@ else
     end
     log(2, ("%lld %.1f %s,"):rep(12), table.unpack(values))
     equal(line, "2.0 " .. table.concat(wanted))
+    log:free()
+  end)
+
+  case("a va_list is no variadic argument, and has no address", function()
+    ffi.cdef "int snprintf (char *, size_t, const char *, ...);"
+    local log = ffi.cast(Logger, function(_, format, rest)
+      raises("cannot pass 'ffiplan.va_list' as a variadic argument",
+        C.snprintf, nil, 0, format, rest)
+      raises("cannot convert 'ffiplan.va_list'", ffi.cast, "void *", rest)
+      return 0
+    end)
+    log(1, "%lld", 1)
     log:free()
   end)
 

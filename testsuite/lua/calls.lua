@@ -145,7 +145,8 @@ case("wrong counts and types name the function and the argument", function()
   raises("cannot convert 'nil' to 'double'", lib.echo_double, nil)
   raises("cannot convert 'string' to 'double'", lib.echo_double, "1")
   raises("cannot convert 'number' to 'void *'", lib.echo_pointer, 0)
-  raises("cannot convert 'string' to 'char *'", C.strcpy, "a", "b")
+  raises("cannot convert 'string' to 'char *': C may write to it", C.strcpy,
+    "a", "b")
   raises("cannot convert 'vec2' to 'int *'", lib.store, v, 1)
   raises("cannot convert 'const int [1]' to 'int *'", lib.store,
     ffi.new "const int[1]", 1)
@@ -153,7 +154,7 @@ case("wrong counts and types name the function and the argument", function()
     ffi.cast("vec2 *", v), v)
   raises("cannot convert 'ctype<vec2>' to 'vec2'", lib.vec2_add,
     ffi.typeof(v), v)
-  raises("cannot convert 'userdata' to 'struct counter *'", lib.counter_next,
+  raises("cannot convert 'FILE*' to 'struct counter *'", lib.counter_next,
     io.stdout)
   raises("cannot convert 'table' to 'struct counter *'", lib.counter_next, {})
   raises("bad argument #2 to 'vec2_add' (field 'y': cannot convert 'string' "
@@ -213,12 +214,13 @@ case("a Lua file is a FILE", function()
   equal(file:read "a", "written")
   file:close()
   raises("bad argument #2 to 'fputs'", C.fputs, "x", file)
+  raises("the file is closed", C.fputs, "x", file)
 end)
 
 case("a Lua file is no other struct", function()
   ffi.cdef "struct profile; struct file; struct __sFILE;"
   for _, type in ipairs { "struct profile *", "struct file *", "int *" } do
-    raises("cannot convert 'userdata'", ffi.new, type, io.stdout)
+    raises("cannot convert 'FILE*'", ffi.new, type, io.stdout)
   end
   assert(ffi.new("struct __sFILE *", io.stdout) == ffi.new("void *", io.stdout))
 end)

@@ -28,8 +28,9 @@ call_describe (const struct ctype *type, void *address, const char *name)
 static inline struct site
 call_site (const struct cfunction *function, int argument)
 {
-  return (struct site){ function->name, function->signature->type, argument,
-                        NULL };
+  return (struct site){ .function = function->name,
+                        .anonymous = function->signature->type,
+                        .argument = argument };
 }
 
 /* Pushes a Lua function that calls FUNCTION.  */

@@ -92,7 +92,8 @@ signature_prepare (lua_State *L, struct signature *signature,
   if (signature->type->source->is_foreign)
     raise_error (L, "'%s' has a calling convention that is not supported",
                  ctype_push_text (L, signature->type));
-  struct site where = { site->function, site->anonymous, 0, NULL };
+  struct site where
+      = { .function = site->function, .anonymous = site->anonymous };
   ffi_type *result = descriptor_of (L, signature->result, &where);
   ffi_type *types[MAX_ARGUMENTS];
   size_t bytes = 0;

@@ -34,7 +34,8 @@ take_result (lua_State *L)
     return 0;
   int index = lua_gettop (L);
   initialize (L, index, signature->result, request->result,
-              &(struct site){ .anonymous = signature->type });
+              &(struct site){ .anonymous = signature->type,
+                              .callback = callback->function });
   /* Each thread may still be using its own last result.  */
   if (callback->kept && !lua_isnil (L, index))
     {

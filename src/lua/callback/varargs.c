@@ -29,11 +29,17 @@ varargs_expire (struct varargs *varargs)
   varargs->source = NULL;
 }
 
+struct varargs *
+varargs_test (lua_State *L, int index)
+{
+  return luaL_testudata (L, index, METATABLE);
+}
+
 bool
 varargs_try_pass (lua_State *L, int index, const struct ctype *type,
                   void **argument, const struct site *site)
 {
-  struct varargs *varargs = luaL_testudata (L, index, METATABLE);
+  struct varargs *varargs = varargs_test (L, index);
   const struct ctype *target = type->target;
   if (target->shape.kind == KIND_POINTER)
     target = target->target;

@@ -13,6 +13,9 @@ INTERNAL struct varargs *varargs_push (lua_State *L, void *source);
 /* To be called when the callback returns.  */
 INTERNAL void varargs_expire (struct varargs *varargs);
 
+/* NULL if the value at INDEX is something else.  */
+INTERNAL struct varargs *varargs_test (lua_State *L, int index);
+
 /* If the value at INDEX is one, and TYPE is that of a va_list parameter, gives
    a fresh va_list of its arguments.  */
 INTERNAL bool varargs_try_pass (lua_State *L, int index,

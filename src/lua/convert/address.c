@@ -27,7 +27,8 @@ convert_try_address (lua_State *L, int index, void **address)
       *address = file->f;
       return file->closef != NULL; /* Lua's mark of an open file */
     }
-  else if (lua_isuserdata (L, index) && !cdata_type_of (L, index))
+  else if (lua_isuserdata (L, index) && !cdata_type_of (L, index)
+           && !varargs_test (L, index))
     *address = lua_touserdata (L, index);
   else
     return false;

@@ -24,6 +24,7 @@ struct site
   const char *function;          /* its name, or NULL to use ... */
   const struct ctype *anonymous; /* ... its type, or NULL if not in a call */
   int argument;                  /* from 1, or 0 for the result */
+  int callback; /* a registry reference to the function that gave it, or 0 */
   const char *field;
 };
 
@@ -55,12 +56,17 @@ INTERNAL void convert_bitfield (lua_State *L, int index,
                                 const struct field *field, void *base,
                                 const struct site *site);
 
+static inline bool
+takes_bytes (const struct ctype *target)
+{
+  return target->shape.kind == KIND_VOID || ctype_is_byte (target);
+}
+
 /* Whether a Lua string converts to a pointer to TARGET.  */
 static inline bool
 takes_string (const struct ctype *target)
 {
-  return target->is_const
-         && (target->shape.kind == KIND_VOID || ctype_is_byte (target));
+  return target->is_const && takes_bytes (target);
 }
 
 /* The address of the value at INDEX, whatever its type, if it has one.  */

@@ -83,9 +83,7 @@ api_stringresult (lua_State *L)
     site_fail (L, &site, "C function expected, got %s",
                convert_push_type_text (L, 1));
   const struct ctype *result = type->target;
-  if (result->shape.kind != KIND_POINTER
-      || (!ctype_is_byte (result->target)
-          && result->target->shape.kind != KIND_VOID))
+  if (result->shape.kind != KIND_POINTER || !takes_bytes (result->target))
     site_fail (L, &site, "it returns '%s', which is no string",
                ctype_push_text (L, result));
   if (type->returns_string)
