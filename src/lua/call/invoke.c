@@ -52,6 +52,18 @@ invoke_finish (lua_State *L, struct state *state, int error)
 }
 
 void
+invoke_abandon (struct state *state)
+{
+  struct gate *gate = state->gate;
+  lane_leave_c (&state->lane);
+  struct seat *seat = gate && !gate_is_private_to (gate, current_thread ())
+                          ? gate_claim (gate)
+                          : NULL;
+  if (seat)
+    gate_leave_c (gate, seat);
+}
+
+void
 invoke_admit (lua_State *caller, struct state *state)
 {
   if (state->anchored != caller)
@@ -74,10 +86,8 @@ call_privately (lua_State *L, const struct call *call)
   if (state->gate)
     invoke_admit (L, state);
   *thread_errno = state->saved_errno;
-  lane->failure = 0;
-  atomic_store_explicit (&lane->caller, L, memory_order_release);
-  ffi_call_plan_invoke (call->plan, FFI_FN (call->address), call->result,
-                        call->arguments);
+  invoke_noted (L, state, call->plan, call->address, call->result,
+                call->arguments);
   int error = *thread_errno;
   lane_leave_c (lane);
   return invoke_finish (L, state, error);
