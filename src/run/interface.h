@@ -20,7 +20,7 @@
 /* libffi 3.7 has under 100.  */
 #define MOST_LIBFFI_SYMBOLS 512
 
-/* Takes over the calls to LIBFFI, which is relocated and has not yet run.
+/* Takes over the calls to LIBFFI, unless it has those of a libffi already.
    SYMBOLS is lasting room for a copy of its symbol table.  */
 typedef void attach_function (const struct object *libffi,
                               Elf64_Sym symbols[MOST_LIBFFI_SYMBOLS]);

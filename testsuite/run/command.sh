@@ -57,6 +57,63 @@ test_adds_to_the_users_settings_once() {
   LD_PRELOAD=./mine.so ffi-plan run grep -q mine.so /proc/self/maps
 }
 
+# Makes ./calls, which leaves a closure allocated.  Arguments are flags.
+compile_libffi_user() {
+  # shellcheck disable=SC2086 # a list of words
+  compile '#include <ffi.h>
+    #include <stdlib.h>
+    static void handle (ffi_cif *cif, void *r, void **a, void *data) {}
+    int main (void) {
+      static ffi_cif cif;
+      void *code;
+      ffi_prep_cif (&cif, FFI_DEFAULT_ABI, 0, &ffi_type_void, NULL);
+      ffi_closure *closure = ffi_closure_alloc (sizeof *closure, &code);
+      ffi_prep_closure_loc (closure, &cif, handle, NULL, code);
+      ffi_call (&cif, FFI_FN (code), NULL, NULL);
+    }' -o calls "$@" ${FFI_FLAGS--lffi}
+}
+
+# The command, which ends by running ./calls, makes just its report.
+reports_the_calls() {
+  prints '' "$@"
+  prints 'ffi-plan: calls: 1 call and 1 callback, 100.0% through plans' \
+    without_pids grep ^ffi-plan report
+}
+
+test_waits_for_wrappers_to_be_ready() {
+  compile '#define _GNU_SOURCE
+    #include <dlfcn.h>
+    #define WRAP(name)                                                   \
+      static void *(*next_##name) (void *, void *, void *);              \
+      __attribute__ ((constructor)) static void find_##name (void)       \
+      { next_##name = dlsym (RTLD_NEXT, #name); }                        \
+      void *wrap_##name (void *, void *, void *) __asm__ (#name);        \
+      void *wrap_##name (void *a, void *b, void *c)                      \
+      { void *volatile result = next_##name (a, b, c); return result; }
+    WRAP (dlopen) WRAP (malloc) WRAP (strcmp) WRAP (getenv) WRAP (mprotect)' \
+    -shared -fPIC -o wrappers.so
+  compile_libffi_user
+  LD_PRELOAD=./wrappers.so ./calls
+  reports_the_calls ffi-plan run --report=report \
+    env LD_PRELOAD="./wrappers.so:$preload" ./calls
+  reports_the_calls ffi-plan run --report=report \
+    env LD_PRELOAD="$preload:./wrappers.so" ./calls
+  compile_libffi_user -Wl,--no-as-needed -x none ./wrappers.so
+  reports_the_calls ffi-plan run --report=report ./calls
+}
+
+test_only_the_first_of_two_installations_acts() {
+  compile_libffi_user
+  copy_to other
+  reports_the_calls other/bin/ffi-plan run ffi-plan run --report=report ./calls
+}
+
+test_a_leak_checker_finds_nothing() {
+  compile_libffi_user -fsanitize=leak
+  ./calls || skip 'LeakSanitizer does not work here'
+  prints '' ffi-plan run ./calls
+}
+
 test_reports_on_standard_error() {
   prints 'ffi-plan: true: no call reached libffi.so.8' \
     without_pids ffi-plan run --report true

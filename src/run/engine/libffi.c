@@ -20,7 +20,7 @@ ffiplan_attach (const struct object *object,
                 Elf64_Sym symbols[MOST_LIBFFI_SYMBOLS])
 {
   /* A second libffi, loaded beside the first by its path, is left alone.  */
-  if (dl_iterate_phdr (uses_symbols, symbols)
+  if (dl_iterate_phdr (uses_symbols, symbols) || !is_relocated (object)
       || count_symbols (object) > MOST_LIBFFI_SYMBOLS)
     return;
 

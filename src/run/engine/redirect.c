@@ -4,6 +4,7 @@
    References that are already bound are rewritten.  Only data is changed.  */
 
 #include "run/engine/redirect.h"
+#include <dlfcn.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -103,13 +104,21 @@ visit_relocations (const struct job *job, const struct object *object,
     }
 }
 
+bool
+is_relocated (const struct object *object)
+{
+  struct dl_find_object found;
+  return _dl_find_object (object->dynamic, &found) == 0;
+}
+
 static int
 visit_object (struct dl_phdr_info *info, size_t size, void *job)
 {
   (void)size;
   struct object object = object_from (info);
   /* The engine's own references must keep reaching the originals.  */
-  if (segment_holding (&object, (uintptr_t)redirect))
+  if (segment_holding (&object, (uintptr_t)redirect)
+      || !is_relocated (&object))
     return 0;
   visit_relocations (job, &object, dynamic_table (&object, DT_RELA),
                      dynamic_value (&object, DT_RELACOUNT),

@@ -12,6 +12,9 @@ struct redirection
   void (*replacement) (void); /* NULL to find the original only */
 };
 
+/* False while another thread is loading OBJECT.  */
+bool is_relocated (const struct object *object);
+
 /* Whatever the loader has bound or will bind to these functions of LIBRARY
    gets their replacements, but for LIBRARY's own calls.  SYMBOLS is lasting
    room for count_symbols (LIBRARY).  Does nothing if a function is missing. */
