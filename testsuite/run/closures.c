@@ -35,6 +35,21 @@ fields_are_read_and_written (void)
 }
 
 static void
+its_cif_is_moved (void)
+{
+  void *code;
+  ffi_cif first, second;
+  ffi_closure *closure = ffi_closure_alloc (sizeof *closure, &code);
+  ffi_prep_closure_loc (closure, binary_cif (&first), answer_with_cif, &second,
+                        code);
+  second = first;
+  closure->cif = &second;
+  memset (&first, 0x5a, sizeof first);
+  CHECK_EQ (((binary *)code) (3, 10), 1);
+  CHECK (was_planned ());
+}
+
+static void
 an_oversized_one_keeps_its_tail (void)
 {
   void *code;
@@ -206,6 +221,7 @@ main (void)
 {
   RUN (plans_a_closure);
   RUN (fields_are_read_and_written);
+  RUN (its_cif_is_moved);
   RUN (an_oversized_one_keeps_its_tail);
   RUN (is_prepared_again_and_again);
   RUN (a_handler_frees_its_closure);

@@ -48,7 +48,8 @@ static void
 count_and_enter (ffi_cif *cif, void *rvalue, void **avalue, void *data)
 {
   const ffi_closure *closure = data;
-  count_use (CALLBACK, cif, plan_for (cif), (uintptr_t)closure->fun);
+  count_use (CALLBACK, closure->cif, plan_for (closure->cif),
+             (uintptr_t)closure->fun);
   enter (cif, rvalue, avalue, data);
 }
 
