@@ -9,9 +9,11 @@
 #define ENGINE_FILE "ffi-plan-engine.so"
 #define LIBFFI_SONAME "libffi.so.8"
 
-/* A file's name, or REPORT_TO_STDERR.  */
+/* A file's name, REPORT_TO_STDERR for each process's own, or one stream of the
+   command's: its descriptor, process, device and inode.  */
 #define REPORT_VARIABLE "FFI_PLAN_REPORT"
 #define REPORT_TO_STDERR "-"
+#define REPORT_TO_STREAM "-%d:%d:%ju:%ju"
 
 /* Else AddressSanitizer stops a program in which anything is preloaded, lest
    that have its own malloc.  */

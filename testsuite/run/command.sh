@@ -45,6 +45,10 @@ test_says_what_is_wrong() {
     ffi-plan ls
   prints $'ffi-plan: cannot write the report to \'a/b\': No such file or directory\nstatus 125' \
     ffi-plan run --report=a/b true
+  ffi-plan run --report=/dev/fd/9 true 2>&1 9>&- | grep -q 'Bad file descriptor'
+  ffi-plan run --report= true 2>&1 | grep -q 'needs a file name'
+  ffi-plan run --report out true 2>&1 | grep -q 'write --report=out)$'
+  ffi-plan run A=1 true 2>&1 | grep -q "put 'env' before it"
   ffi-plan --help | grep -q '^Usage: ffi-plan run'
   ffi-plan --version | grep -qx 'ffi-plan [0-9.]*'
 }
@@ -128,6 +132,31 @@ test_every_process_reports_to_the_file() {
   prints '' ffi-plan run --report='a report' sh -c 'cd /; cat /dev/null; :'
   prints $'ffi-plan: cat: no call reached libffi.so.8\nffi-plan: sh: no call reached libffi.so.8' \
     without_pids cat 'a report'
+}
+
+test_the_report_stays_out_of_captured_output() {
+  local script='echo "got $(cat /dev/null 2>&1)"; cat /dev/null >data 2>&1; echo end'
+  local line='ffi-plan: cat: no call reached libffi.so.8' name
+  local all=$line$'\ngot \n'$line$'\nend\n'${line/cat/sh}
+  for name in - /dev/stderr /dev/stdout /dev/fd/2 /proc/self/fd/1; do
+    prints "$all" without_pids ffi-plan run --report=$name sh -c "$script"
+    ffi-plan run --report=$name sh -c "$script" >log 2>&1
+    prints "$all" without_pids cat log
+    [[ ! -s data ]]
+  done
+  prints '' ffi-plan run --report=/dev/fd/5 sh -c 'cat /dev/null 5>data' 5>log
+  [[ ! -s data && $(wc -l <log) == 2 ]]
+}
+
+test_reports_on_each_own_standard_error_without_the_command() {
+  prints '' env LD_PRELOAD="$preload" \
+    sh -c 'FFI_PLAN_REPORT=- cat /dev/null 2>log'
+  prints 'ffi-plan: cat: no call reached libffi.so.8' without_pids cat log
+}
+
+test_a_fifo_without_a_reader_holds_nothing_up() {
+  mkfifo unread
+  prints '' timeout 60 ffi-plan run --report=unread true
 }
 
 test_the_report_harms_nothing() {

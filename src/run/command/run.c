@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <getopt.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -88,28 +89,97 @@ ask_for_preload (void)
   add_to_variable ("ASAN_OPTIONS", ASAN_OPTION);
 }
 
+static _Noreturn void
+refuse_report (const char *file)
+{
+  fail (EXIT_CANNOT_SET_UP, "cannot write the report to '%s': %s", file,
+        strerror (errno));
+}
+
+/* The descriptor that FILE stands for, or -1.  In a child such a name would
+   mean another stream, whose reader does not expect a report.  */
+static int
+descriptor_named (const char *file)
+{
+  if (!strcmp (file, REPORT_TO_STDERR) || !strcmp (file, "/dev/stderr"))
+    return STDERR_FILENO;
+  if (!strcmp (file, "/dev/stdout"))
+    return STDOUT_FILENO;
+  static const char *const folders[] = { "/dev/fd/", "/proc/self/fd/" };
+  for (size_t i = 0; i < sizeof folders / sizeof *folders; i++)
+    if (!strncmp (file, folders[i], strlen (folders[i])))
+      {
+        const char *number = file + strlen (folders[i]);
+        char *end;
+        unsigned long fd = strtoul (number, &end, 10);
+        if (end != number && !*end && fd <= INT_MAX)
+          return (int)fd;
+      }
+  return -1;
+}
+
+/* "" if standard error is closed.  */
+static const char *
+stream_destination (const char *file, int fd)
+{
+  struct stat status;
+  if (fstat (fd, &status) != 0)
+    {
+      if (fd != STDERR_FILENO)
+        refuse_report (file);
+      return "";
+    }
+  /* Else later output would overwrite what a child adds by opening it anew. */
+  if (S_ISREG (status.st_mode))
+    fcntl (fd, F_SETFL, fcntl (fd, F_GETFL) | O_APPEND);
+  return formatted (REPORT_TO_STREAM, fd, (int)getpid (),
+                    (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+}
+
 /* Each process appends to the file, wherever it has moved by then.  */
+static const char *
+file_destination (const char *file)
+{
+  /* Opening a FIFO would end its reader's input.  */
+  struct stat status;
+  if (stat (file, &status) != 0 || !S_ISFIFO (status.st_mode))
+    {
+      int fd = open (file, O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY, 0666);
+      if (fd < 0)
+        refuse_report (file);
+      close (fd);
+    }
+  if (*file == '/')
+    return file;
+  char *here = getcwd (NULL, 0);
+  if (!here)
+    refuse_report (file);
+  return formatted ("%s/%s", here, file);
+}
+
 static void
 ask_for_report (const char *file)
 {
-  if (strcmp (file, REPORT_TO_STDERR) != 0)
-    {
-      /* Opening a FIFO would end its reader's input, and /dev/stdout may be a
-         log.  */
-      struct stat status;
-      bool is_special = stat (file, &status) == 0 && S_ISFIFO (status.st_mode);
-      int flags = strncmp (file, "/dev/", strlen ("/dev/")) ? O_TRUNC : 0;
-      int fd = is_special ? 0 : open (file, O_WRONLY | O_CREAT | flags, 0666);
-      char *here = *file == '/' || fd < 0 ? NULL : getcwd (NULL, 0);
-      if (fd < 0 || (*file != '/' && !here))
-        fail (EXIT_CANNOT_SET_UP, "cannot write the report to '%s': %s", file,
-              strerror (errno));
-      if (!is_special)
-        close (fd);
-      if (here)
-        file = formatted ("%s/%s", here, file);
-    }
-  set_variable (REPORT_VARIABLE, file);
+  if (!*file)
+    fail (EXIT_USAGE, "--report= needs a file name");
+  int fd = descriptor_named (file);
+  set_variable (REPORT_VARIABLE, fd < 0 ? file_destination (file)
+                                        : stream_destination (file, fd));
+}
+
+static _Noreturn void
+explain_failure (const char *command, bool follows_report)
+{
+  int error = errno;
+  bool is_unknown = error == ENOENT && !strchr (command, '/');
+  const char *hint = "";
+  if (error == ENOENT && strchr (command, '='))
+    hint = " (to set a variable, put 'env' before it)";
+  else if (follows_report)
+    hint = formatted (" (for a report in that file, write --report=%s)",
+                      command);
+  fail (error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "%s: %s%s",
+        command, is_unknown ? "command not found" : strerror (error), hint);
 }
 
 void
@@ -137,8 +207,7 @@ run (int argc, char **argv)
   if (report)
     ask_for_report (report);
   execvp (argv[optind], argv + optind);
-  if (errno == ENOENT && !strchr (argv[optind], '/'))
-    fail (EXIT_NOT_FOUND, "%s: command not found", argv[optind]);
-  fail (errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "%s: %s",
-        argv[optind], strerror (errno));
+  explain_failure (argv[optind],
+                   optind + 1 < argc
+                       && !strcmp (argv[optind - 1], "--report"));
 }

@@ -8,6 +8,7 @@
 #include <gnu/libc-version.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,12 +19,16 @@
 
 bool is_reporting;
 
-static char *report_path; /* NULL for standard error */
+static char *report_path; /* NULL for a stream */
 
-/* Programs close standard error on their way out, or reuse its number for a
-   file that must not get the report.  */
-static struct stat first_stderr;
-static int spare_stderr = -1;
+/* Programs close or redirect a descriptor, and its number may then be that of
+   a file or pipe that must not get the report.  */
+static struct
+{
+  int fd, process; /* where it was open at first */
+  uintmax_t device, inode;
+} stream;
+static int spare_fd = -1;
 
 /* A child of vfork shares the counts, and does not own them.  */
 static pid_t counting_process;
@@ -32,11 +37,27 @@ static pid_t counting_process;
 static bool is_silent_if_empty;
 
 static bool
-is_first_stderr (int fd)
+is_stream (const struct stat *status)
 {
-  struct stat now;
-  return fstat (fd, &now) == 0 && now.st_dev == first_stderr.st_dev
-         && now.st_ino == first_stderr.st_ino;
+  return status->st_dev == stream.device && status->st_ino == stream.inode;
+}
+
+static bool
+holds_stream (int fd)
+{
+  struct stat status;
+  return fstat (fd, &status) == 0 && is_stream (&status);
+}
+
+/* This process's descriptor for the stream, or -1.  */
+static int
+find_stream (void)
+{
+  const int usual[] = { spare_fd, stream.fd, STDERR_FILENO, STDOUT_FILENO };
+  for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
+    if (holds_stream (usual[i]))
+      return usual[i];
+  return -1;
 }
 
 /* In one piece where possible, since other processes report too.  A broken
@@ -64,23 +85,44 @@ write_text (int fd, const struct text *text)
 }
 
 static void
+append_to_file (const char *path, int flags, const struct text *text)
+{
+  /* A FIFO whose reader has gone would block for ever.  */
+  flags |= O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY;
+  int fd = open (path, flags | O_NONBLOCK, 0666);
+  if (fd < 0)
+    return;
+  fcntl (fd, F_SETFL, flags);
+  write_text (fd, text);
+  close (fd);
+}
+
+/* Writes through the command's descriptor FD, if that is the stream.  */
+static bool
+borrow_stream (int fd, const struct text *text)
+{
+  char path[48];
+  struct stat status;
+  snprintf (path, sizeof path, "/proc/%d/fd/%d", stream.process, fd);
+  if (stat (path, &status) != 0 || !is_stream (&status))
+    return false;
+  append_to_file (path, 0, text);
+  return true;
+}
+
+static void
 deliver (const struct text *text)
 {
   if (report_path)
     {
-      int fd
-          = open (report_path,
-                  O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666);
-      if (fd >= 0)
-        {
-          write_text (fd, text);
-          close (fd);
-        }
+      append_to_file (report_path, O_CREAT, text);
+      return;
     }
-  else if (is_first_stderr (spare_stderr))
-    write_text (spare_stderr, text);
-  else if (is_first_stderr (STDERR_FILENO))
-    write_text (STDERR_FILENO, text);
+  int fd = find_stream ();
+  if (fd >= 0)
+    write_text (fd, text);
+  else if (stream.process && !borrow_stream (LEAST_SPARE_FD, text))
+    borrow_stream (stream.fd, text);
 }
 
 static void
@@ -163,29 +205,50 @@ watch_other_ends (void)
 static void
 start_afresh_in_child (void)
 {
-  if (is_first_stderr (spare_stderr))
-    close (spare_stderr);
-  spare_stderr = -1;
+  if (spare_fd >= 0 && holds_stream (spare_fd))
+    close (spare_fd);
+  spare_fd = -1;
   counting_process = getpid ();
   is_silent_if_empty = true;
   reset_counts ();
+}
+
+static bool
+read_stream (const char *destination)
+{
+  struct stat status;
+  if (strcmp (destination, REPORT_TO_STDERR) != 0)
+    /* NOLINTNEXTLINE(cert-err34-c): a wrong number matches no stream.  */
+    return sscanf (destination, REPORT_TO_STREAM, &stream.fd, &stream.process,
+                   &stream.device, &stream.inode)
+           == 4;
+  if (fstat (STDERR_FILENO, &status) != 0)
+    return false;
+  stream.fd = STDERR_FILENO;
+  stream.device = status.st_dev;
+  stream.inode = status.st_ino;
+  return true;
+}
+
+static bool
+choose_destination (const char *destination)
+{
+  if (*destination != *REPORT_TO_STREAM)
+    {
+      report_path = strdup (destination);
+      return report_path;
+    }
+  if (!read_stream (destination))
+    return false;
+  spare_fd = fcntl (find_stream (), F_DUPFD_CLOEXEC, LEAST_SPARE_FD);
+  return true;
 }
 
 __attribute__ ((constructor)) static void
 start_counting (void)
 {
   const char *destination = secure_getenv (REPORT_VARIABLE);
-  if (!destination || !*destination)
-    return;
-  if (strcmp (destination, REPORT_TO_STDERR) != 0)
-    {
-      report_path = strdup (destination);
-      if (!report_path)
-        return;
-    }
-  else if (fstat (STDERR_FILENO, &first_stderr) == 0)
-    spare_stderr = fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, LEAST_SPARE_FD);
-  else
+  if (!destination || !*destination || !choose_destination (destination))
     return;
 
   is_reporting = true;
