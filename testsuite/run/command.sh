@@ -166,7 +166,7 @@ test_the_report_harms_nothing() {
       for (int fd = 2; fd < 300; fd++) close (fd);
       for (int fd = 2; fd < 300; fd++) open ("data", O_WRONLY | O_CREAT, 0600);
     }' -o reuses-descriptors
-  ffi-plan run --report ./reuses-descriptors
+  ffi-plan run --report ./reuses-descriptors 2>log
   [[ -f data && ! -s data ]]
   ffi-plan run --report true 2>&-
   mkfifo fifo
@@ -237,6 +237,19 @@ test_describes_a_declaration() {
   ffi-plan describe --abi aapcs64 "$declaration" | grep -qx 'FP128  v0 -> rvalue'
   ffi-plan describe "$declaration" --abi apple-arm64 | grep -qx 'FP64   v0 -> rvalue'
   ffi-plan describe 'int printf (const char *, ...)' | grep -q '^GP64 '
+}
+
+test_describes_a_function_in_a_header() {
+  ${CC:-cc} -E - <<<$'#include <stdio.h>\n#include <stdlib.h>' >header
+  prints $'SE32   avalue[0] -> rdi\nGP64   avalue[1] -> rsi\nSE32   rax -> rvalue' \
+    ffi-plan describe --abi sysv64 - fputc <header
+  prints 'SSE64  xmm0 -> rvalue' \
+    ffi-plan describe - --abi sysv64 <<<'int f (int); double g (void);'
+  ffi-plan describe - absent <header 2>&1 | grep -q "declares no 'absent'"
+  ffi-plan describe - f <<<$'# 7 "a.h"\nfoo f ();' 2>&1 | grep -q '^ffi-plan: a.h:7: '
+  ffi-plan describe - </dev/null 2>&1 | grep -q 'it is empty'
+  printf 'int f (int);\0' | ffi-plan describe - 2>&1 | grep -q 'not text'
+  ffi-plan describe 'int fputc (int, FILE *)' 2>&1 | grep -q 'cc -E HEADER'
 }
 
 test_refuses_what_it_cannot_describe() {

@@ -18,21 +18,54 @@ allocate (size_t bytes)
   return memory;
 }
 
+static char *
+read_input (void)
+{
+  char *text = NULL;
+  size_t size = 0;
+  if (getdelim (&text, &size, '\0', stdin) < 0)
+    fail (EXIT_FAILURE, "cannot read standard input: %s",
+          feof (stdin) ? "it is empty" : strerror (errno));
+  if (!feof (stdin))
+    fail (EXIT_FAILURE, "standard input is not text");
+  return text;
+}
+
+static _Noreturn void
+refuse (const ffi_cdecl_scope *scope, const char *text, const char *hint)
+{
+  const ffi_cdecl_error *error = ffi_cdecl_get_error (scope);
+  if (error->line && strchr (text, '\n'))
+    fail (EXIT_FAILURE, "%s%s%d: %s%s", error->file ? error->file : "line",
+          error->file ? ":" : " ", error->line, error->cause, hint);
+  fail (EXIT_FAILURE, "%s%s", error->cause, hint);
+}
+
+/* NAME is null for the last declaration.  */
 static ffi_cif
-read_signature (const char *declaration)
+read_signature (const char *source, const char *name)
 {
   ffi_cdecl_scope *scope = ffi_cdecl_scope_alloc ();
   if (!scope)
     fail (EXIT_FAILURE, "out of memory");
-  ffi_call_plan *plan = ffi_cdecl_get_plan (
-      scope, ffi_cdecl_get_type (scope, declaration), FFI_DEFAULT_ABI);
-  if (plan)
-    return *ffi_call_plan_get_cif (plan);
+  bool is_input = !strcmp (source, "-");
+  const char *text = is_input ? read_input () : source;
+  if (name && ffi_cdecl_declare (scope, text) != 0)
+    refuse (scope, text, "");
 
-  const ffi_cdecl_error *error = ffi_cdecl_get_error (scope);
-  if (error->line && strchr (declaration, '\n'))
-    fail (EXIT_FAILURE, "line %d: %s", error->line, error->cause);
-  fail (EXIT_FAILURE, "%s", error->cause);
+  text = name ? name : text;
+  const ffi_cdecl_type *type = ffi_cdecl_get_type (scope, text);
+  if (!type && name)
+    fail (EXIT_FAILURE, "standard input declares no '%s'", name);
+  /* What is pasted from a header or a manual page often needs the header.  */
+  if (!type && !is_input)
+    refuse (scope, text,
+            "\nFor a function in a header: "
+            "cc -E HEADER | ffi-plan describe - FUNCTION");
+  ffi_call_plan *plan = ffi_cdecl_get_plan (scope, type, FFI_DEFAULT_ABI);
+  if (!plan)
+    refuse (scope, text, "");
+  return *ffi_call_plan_get_cif (plan);
 }
 
 static ffi_type *
@@ -76,10 +109,11 @@ describe (int argc, char **argv)
       fail (EXIT_USAGE, "describe has no option '-%c'", optopt);
     else
       fail (EXIT_USAGE, "describe has no option '%s'", argv[optind - 1]);
-  if (argc - optind != 1)
+  if (argc - optind != 1
+      && (argc - optind != 2 || strcmp (argv[optind], "-") != 0))
     fail (EXIT_USAGE, "describe needs one declaration, in quotes");
 
-  ffi_cif cif = read_signature (argv[optind]);
+  ffi_cif cif = read_signature (argv[optind], argv[optind + 1]);
   if (!strcmp (abi, "win64") || !strcmp (abi, "apple-arm64"))
     make_long_double_double (&cif);
 

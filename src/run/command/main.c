@@ -33,6 +33,7 @@ show_help (void)
 {
   fputs ("Usage: ffi-plan run [--report[=FILE]] COMMAND [ARGUMENT...]\n"
          "       ffi-plan describe [--abi NAME] 'C DECLARATION'\n"
+         "       ffi-plan describe [--abi NAME] - [FUNCTION] <DECLARATIONS\n"
          "       ffi-plan --help | --version\n"
          "\n"
          "run       runs COMMAND, with faster libffi calls in it and its "
