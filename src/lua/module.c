@@ -92,12 +92,11 @@ set_text (lua_State *L, const char *key, const char *text)
 static int
 new_type_metatable (lua_State *L, struct state *state)
 {
-  lua_newtable (L);
+  lua_createtable (L, 1, 8);
   add_functions (L, state, api_type_metamethods);
   set_text (L, "__metatable", "ffi");
   set_text (L, "__name", "ctype");
-  lua_pushliteral (L, "ctype");
-  lua_rawsetp (L, -2, &cdata_mark);
+  set_mark (L, &ctype_mark);
   return luaL_ref (L, LUA_REGISTRYINDEX);
 }
 

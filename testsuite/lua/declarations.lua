@@ -230,6 +230,18 @@ case("a function may return a Lua string", function()
   equal(C.rest("ab", 61), nil)
 end)
 
+case("no other metatable passes for that of C data", function()
+  local Pair = ffi.typeof "struct { int a, b; }"
+  local file = io.tmpfile()
+  file:close()
+  for _, element in ipairs { true, "ctype", Pair, Pair(), io.stdout } do
+    debug.setmetatable(file, { element })
+    for _, value in ipairs { file, setmetatable({}, { element }), "" } do
+      assert(not ffi.iscdata(value) and not ffi.istype(Pair, value))
+    end
+  end
+end)
+
 case("istype knows the numbers that new gives", function()
   for _, name in ipairs { "int64_t", "uint64_t", "int", "uint8_t", "float",
     "double", "bool" } do

@@ -4,7 +4,7 @@
 #include "call/signature.h"
 #include "types/record.h"
 
-const char cdata_mark = 1, cfunction_mark = 2;
+const char cdata_mark = 1, ctype_mark = 2, cfunction_mark = 3;
 
 void
 cdata_push_reference (lua_State *L, struct ctype *type, void *address,
@@ -34,18 +34,18 @@ cdata_push_type (lua_State *L, struct ctype *type)
   push_ref (L, type->object);
 }
 
-/* The Lua type of the mark that the userdata at INDEX bears.  */
-HOT_INLINE int
+/* The mark that the userdata at INDEX bears, which may be none of ours.  */
+HOT_INLINE const void *
 mark_of (lua_State *L, int index)
 {
-  return lua_getmetatable (L, index) ? pop_mark (L) : LUA_TNIL;
+  return lua_getmetatable (L, index) ? pop_mark (L) : NULL;
 }
 
 struct cdata *
 cdata_test (lua_State *L, int index)
 {
   struct cdata *cdata = lua_touserdata (L, index);
-  return cdata && mark_of (L, index) == LUA_TBOOLEAN ? cdata : NULL;
+  return cdata && mark_of (L, index) == &cdata_mark ? cdata : NULL;
 }
 
 struct cfunction *
@@ -68,7 +68,10 @@ cdata_type_of (lua_State *L, int index)
 {
   const struct cdata *cdata = lua_touserdata (L, index);
   if (cdata)
-    return mark_of (L, index) == LUA_TNIL ? NULL : cdata->type;
+    {
+      const void *mark = mark_of (L, index);
+      return mark == &cdata_mark || mark == &ctype_mark ? cdata->type : NULL;
+    }
   const struct cfunction *function = cfunction_test (L, index);
   return function ? function->signature->type : NULL;
 }

@@ -34,9 +34,10 @@ struct cfunction
   bool returns_string; /* a Lua string, in place of its pointer */
 };
 
-/* The key that marks a metatable as ours, with a boolean for C data and a
-   string for C types; and a cfunction's second upvalue.  */
-INTERNAL extern const char cdata_mark, cfunction_mark;
+/* Their addresses mark what is ours: the first two as element 1 of a
+   metatable, which Lua reads much sooner than any other key, and the last as
+   the second upvalue of a function.  */
+INTERNAL extern const char cdata_mark, ctype_mark, cfunction_mark;
 
 /* For data whose type ends in T[?], which is never a reference, this is also
    its size.  */
@@ -94,11 +95,27 @@ INTERNAL void cdata_push_reference (lua_State *L, struct ctype *type,
 /* Pushes the one value that stands for TYPE.  */
 INTERNAL void cdata_push_type (lua_State *L, struct ctype *type);
 
-/* Pops a metatable, and returns the Lua type of its mark.  */
-HOT_INLINE int
+/* Marks the metatable on top of the stack.  */
+static inline void
+set_mark (lua_State *L, const char *mark)
+{
+  lua_pushlightuserdata (L, (void *)mark);
+  lua_rawseti (L, -2, 1);
+}
+
+/* Pushes and returns the mark of the metatable on top of the stack.  */
+HOT_INLINE const void *
+push_mark (lua_State *L)
+{
+  lua_rawgeti (L, -1, 1);
+  return lua_touserdata (L, -1);
+}
+
+/* Pops a metatable, and returns its mark.  */
+HOT_INLINE const void *
 pop_mark (lua_State *L)
 {
-  int mark = lua_rawgetp (L, -1, &cdata_mark);
+  const void *mark = push_mark (L);
   lua_pop (L, 2);
   return mark;
 }
@@ -111,7 +128,7 @@ cdata_peek (lua_State *L, int index)
   struct cdata *cdata = lua_touserdata (L, index);
   if (UNLIKELY (!cdata || !lua_getmetatable (L, index)))
     return NULL;
-  if (LIKELY (lua_rawgetp (L, -1, &cdata_mark) == LUA_TBOOLEAN))
+  if (LIKELY (push_mark (L) == &cdata_mark))
     return cdata;
   lua_pop (L, 2);
   return NULL;

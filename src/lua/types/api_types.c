@@ -163,7 +163,7 @@ api_cast (lua_State *L)
               cdata_push_pointer (L, type->plain, cdata->address);
               return 1;
             }
-          if (pop_mark (L) == LUA_TBOOLEAN
+          if (pop_mark (L) == &cdata_mark
               && !kind_is_number (cdata->type->shape.kind))
             type->cast_from = metatable;
         }
@@ -272,7 +272,7 @@ is_plain_value_of (lua_State *L, int index, const struct ctype *type)
     }
 }
 
-static bool
+static __attribute__ ((noinline)) bool
 is_of_type (lua_State *L, const struct ctype *wanted)
 {
   const struct ctype *actual = cdata_type_of (L, 2);
@@ -286,9 +286,16 @@ static int
 api_istype (lua_State *L)
 {
   const struct ctype *wanted = check_type (L, "istype");
-  bool is_exact = FAST_PATHS && lua_getmetatable (L, 2)
-                  && lua_topointer (L, -1) == wanted->metatable_address;
-  lua_pushboolean (L, LIKELY (is_exact) || is_of_type (L, wanted));
+  const struct cdata *cdata;
+  bool has_metatable = FAST_PATHS && lua_getmetatable (L, 2);
+  if (LIKELY (has_metatable
+              && lua_topointer (L, -1) == wanted->metatable_address))
+    lua_pushboolean (L, true);
+  else if (has_metatable && push_mark (L) == &cdata_mark
+           && (cdata = lua_touserdata (L, 2)))
+    lua_pushboolean (L, has_type (cdata->type, wanted));
+  else
+    lua_pushboolean (L, is_of_type (L, wanted));
   return 1;
 }
 

@@ -151,8 +151,7 @@ fill (lua_State *L, const struct ctype *type, bool is_finalizing)
           "__band",   "__bor",  "__bxor",     "__shl",   "__shr",
           "__concat", "__call", "__tostring", "__pairs", "__name" };
   set_indexing (L, type);
-  lua_pushboolean (L, true);
-  lua_rawsetp (L, -2, &cdata_mark);
+  set_mark (L, &cdata_mark);
   /* Hiding the metamethods lets them trust their first argument.  */
   lua_pushliteral (L, "ffi");
   lua_setfield (L, -2, "__metatable");
@@ -186,7 +185,7 @@ metatable_ref (lua_State *L, struct ctype *type, bool is_finalizing)
   if (!*ref)
     {
       luaL_checkstack (L, LUA_MINSTACK, NULL);
-      lua_createtable (L, 0, 16);
+      lua_createtable (L, 1, 16);
       fill (L, type, is_finalizing);
       const void *address = lua_topointer (L, -1);
       if (*ref) /* a finalizer got there first */
