@@ -83,6 +83,9 @@ end
 show(tonumber "0x10", tonumber("11", 2), tonumber "x", tonumber(nil),
   tonumber(ffi.new("int64_t", 5)), tonumber(ffi.new("short", -5)),
   tonumber(list), fails(tonumber), fails(ipairs))
+show(tonumber(ffi.new("complex float", 1.5, 2)), tonumber(list.items + 1),
+  type(tonumber(List)), tonumber(List) == tonumber(ffi.typeof(list)),
+  tonumber(List) == tonumber(ffi.typeof "int"))
 show(unpack({ 1, 2, 3 }, 2))
 show(loadstring "return 1 + ..."(2), (loadstring "+"),
   select(2, pcall(loadstring("error 'x'", "=name"))))

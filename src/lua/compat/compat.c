@@ -47,17 +47,28 @@ compat_ipairs (lua_State *L)
   return 3;
 }
 
-/* Opens the few numbers that ffi.new boxes.  */
+/* Opens the few numbers that ffi.new boxes, and gives the real part of a
+   complex one.  Programs use a type's number to compare it and as a key.  */
 static int
 compat_tonumber (lua_State *L)
 {
   luaL_checkany (L, 1);
   if (lua_gettop (L) == 1 && lua_type (L, 1) == LUA_TNUMBER)
     return 1;
+  const struct ctype *type
+      = lua_isuserdata (L, 1) ? cdata_type_of (L, 1) : NULL;
+  if (!type)
+    return call_original (L, 1);
   const struct cdata *box = cdata_test (L, 1);
-  if (box && push_number (L, box->type->shape.kind, box->address))
-    return 1;
-  return call_original (L, 1);
+  if (!box)
+    lua_pushinteger (L, type->object);
+  else if (!push_number (L,
+                         type->tag == TAG_COMPLEX
+                             ? type->shape.record->fields->number
+                             : type->shape.kind,
+                         box->address))
+    lua_pushnil (L);
+  return 1;
 }
 
 static int
