@@ -30,14 +30,16 @@ end
 
 -- The bytes of Lua heap that each call of body takes, once warm.
 function check.garbage(body)
-  local runs = 200
+  local runs, bytes = 200, nil
   collectgarbage "stop"
-  body()
-  local before = collectgarbage "count"
-  for _ = 1, runs do
-    body()
+  -- Warming up from the same place also grows Lua's stack enough.
+  for _ = 1, 2 do
+    local before = collectgarbage "count"
+    for _ = 1, runs do
+      body()
+    end
+    bytes = (collectgarbage "count" - before) * 1024 / runs
   end
-  local bytes = (collectgarbage "count" - before) * 1024 / runs
   collectgarbage "restart"
   return math.floor(bytes)
 end
