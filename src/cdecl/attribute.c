@@ -221,6 +221,66 @@ parse_attribute_run (struct parser *p)
   return first;
 }
 
+static bool
+is_compiler (const struct name *prefix)
+{
+  size_t length;
+  const char *text = bare_text (prefix, &length);
+  return (length == 3 && strncmp (text, "gnu", length) == 0)
+         || strcmp (text, "clang") == 0 || strcmp (text, "_Clang") == 0;
+}
+
+/* bracketed: ("gnu" | "clang") "::" attribute
+            | [word "::"] word ["(" anything ")"]  */
+static struct attribute
+parse_bracketed (struct parser *p)
+{
+  const struct name *prefix = p->in.token.name;
+  if (!prefix)
+    parser_expected (p, "an attribute");
+  lexer_advance (p);
+  if (parser_accept (p, ':'))
+    {
+      parser_expect (p, ':');
+      if (is_compiler (prefix) || !p->in.token.name)
+        return parse_attribute (p, false);
+      lexer_advance (p);
+    }
+  if (p->in.token.kind == '(')
+    {
+      parser_skip_group (p);
+      lexer_advance (p);
+    }
+  return (struct attribute){ .kind = ATTRIBUTE_IGNORED };
+}
+
+/* brackets: {"[[" {bracketed | ","} "]]"}  */
+struct attribute *
+parse_brackets (struct parser *p)
+{
+  struct attribute *first = NULL, **end = &first;
+  while (parser_at_brackets (p))
+    {
+      parser_enter (p);
+      lexer_advance (p);
+      lexer_advance (p);
+      while (!parser_accept (p, ']'))
+        if (!parser_accept (p, ','))
+          end = append (p, end, parse_bracketed (p));
+      parser_expect (p, ']');
+      parser_leave (p);
+    }
+  return first;
+}
+
+void
+skip_brackets (struct parser *p)
+{
+  if (parse_brackets (p))
+    parser_fail (p, "this attribute is not supported after a type: put it "
+                    "first, or after the name or 'struct'");
+}
+
 struct attribute *
 attributes_join (struct attribute *first, struct attribute *rest)
 {

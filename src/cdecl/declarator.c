@@ -13,7 +13,7 @@ struct step
   struct step *next;
   ffi_cdecl_kind kind; /* a pointer, an array, a function, or void for none */
   bool is_const, is_atomic, is_variadic;
-  bool is_unprototyped;
+  bool is_unprototyped, is_block;
   bool is_run_time_length;
   size_t count;
   struct parameter_name *last_parameter;
@@ -34,6 +34,7 @@ struct reader
   /* Steps are read from the name outward, the reverse of how they apply.  */
   struct step *steps;
   int count;
+  struct attribute *attributes; /* in brackets after the name */
 };
 
 static struct step *
@@ -160,15 +161,17 @@ parse_length (struct reader *r)
   push_step (&r->steps, step);
 }
 
-/* pointer: "*" {qualifier | attributes}  */
+/* pointer: ("*" | "^") {qualifier | brackets | attributes}  */
 static struct step *
 parse_pointer (struct reader *r)
 {
   struct parser *p = r->p;
   struct step *step = new_step (r, FFI_CDECL_POINTER);
+  step->is_block = p->in.token.kind == '^';
   for (;;)
     {
       lexer_advance (p);
+      skip_brackets (p);
       step->attributes
           = attributes_join (parse_attributes (p), step->attributes);
       enum keyword keyword = p->in.token.keyword;
@@ -197,8 +200,8 @@ parse_parenthesized (struct reader *r)
   struct parser *p = r->p;
   struct attribute *attributes = parse_attributes (p);
   if (!needs_name (r)
-      && (parser_at_type (p) || p->in.token.kind == ')'
-          || p->in.token.kind == TOKEN_ELLIPSIS))
+      && (parser_at_type (p) || parser_at_brackets (p)
+          || p->in.token.kind == ')' || p->in.token.kind == TOKEN_ELLIPSIS))
     {
       if (attributes)
         parser_fail (p, "put this attribute after its parameter");
@@ -223,14 +226,15 @@ parse_parenthesized (struct reader *r)
     }
 }
 
-/* level: {pointer} [name | "(" parenthesized] {"(" parameters | length}  */
+/* level: {pointer} [name brackets | "(" parenthesized]
+          {"(" parameters | length | brackets}  */
 static void
 parse_level (struct reader *r)
 {
   struct parser *p = r->p;
   const struct token *token = &p->in.token;
   struct step *pointers = NULL;
-  while (token->kind == '*')
+  while (token->kind == '*' || token->kind == '^')
     push_step (&pointers, parse_pointer (r));
 
   if (token->kind == '&')
@@ -241,6 +245,7 @@ parse_level (struct reader *r)
     {
       r->result.name = token->name;
       lexer_advance (p);
+      r->attributes = parse_brackets (p);
     }
   else if (needs_name (r))
     parser_expected (p, "a name");
@@ -248,6 +253,8 @@ parse_level (struct reader *r)
   for (;;)
     if (parser_accept (p, '('))
       parse_parameters (r);
+    else if (parser_at_brackets (p))
+      skip_brackets (p);
     else if (token->kind == '[')
       parse_length (r);
     else
@@ -305,7 +312,11 @@ apply_step (struct parser *p, const struct step *step, ctype *type,
                         : array_of (p, type, step->count);
   if (step->kind == FFI_CDECL_FUNCTION)
     return function_returning (p, type, step);
-  type = type_pointer (p->scope, type);
+  if (step->is_block && type->kind != FFI_CDECL_FUNCTION)
+    parser_fail (p, "'^' needs a function, not '%s'", SPELL (type));
+  /* A block is the address of an object, so it must not look callable.  */
+  type = type_pointer (
+      p->scope, step->is_block ? p->scope->scalars[FFI_CDECL_VOID] : type);
   if (step->is_atomic)
     type = make_atomic (p, type);
   return step->is_const ? type_const (p->scope, type) : type;
@@ -386,7 +397,8 @@ parse_declarator (struct parser *p, const struct specifiers *specifiers,
   struct attribute *before = parse_attributes (p);
   if (form != DECLARATOR_MEMBER || p->in.token.kind != ':')
     parse_level (&r);
-  struct attribute *after = parse_attributes (p);
+  struct attribute *after
+      = attributes_join (r.attributes, parse_attributes (p));
   if (p->in.token.keyword == KEYWORD_ASM)
     d->label = parse_label (p);
   else if (form == DECLARATOR_MEMBER && parser_accept (p, ':'))

@@ -97,7 +97,7 @@ choose_integer (struct parser *p, struct node *body, struct range range,
 }
 
 /* enum-body: enumerator {"," enumerator} [","] "}" attributes
-   enumerator: name attributes ["=" constant]
+   enumerator: name brackets attributes ["=" constant]
    An enumerator is an int if it fits, and else has the enum's type.  */
 int
 parse_enum_body (struct parser *p, struct node *body, ctype *type,
@@ -113,6 +113,7 @@ parse_enum_body (struct parser *p, struct node *body, ctype *type,
       struct name *name = p->in.token.name;
       if (!parser_accept (p, TOKEN_NAME))
         parser_expected (p, "an enumerator");
+      parse_brackets (p);
       parse_attributes (p);
       value
           = parser_accept (p, '=') ? parse_integer (p) : successor (p, value);

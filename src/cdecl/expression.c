@@ -162,7 +162,7 @@ named_operand (struct parser *p, const struct name *name)
   return operand;
 }
 
-/* primary: number | name | string {string}  */
+/* primary: number | name | "nullptr" | string {string}  */
 static struct operand
 parse_primary (struct parser *p)
 {
@@ -175,6 +175,14 @@ parse_primary (struct parser *p)
       ctype *letter = p->scope->scalars[INTEGER_KIND (char)];
       return object_at (p, type_array (p->scope, letter, size), 0,
                         name_intern (p->scope, "\"...\"", 5));
+    }
+  if (is_soft_keyword (token, KEYWORD_NULLPTR))
+    {
+      lexer_advance (p);
+      return (struct operand){
+        .type = type_pointer (p->scope, p->scope->scalars[FFI_CDECL_VOID]),
+        .value = size_constant (p, 0)
+      };
     }
   if (token->kind != TOKEN_NAME && token->kind != TOKEN_NUMBER)
     parser_expected (p, "a constant");

@@ -170,7 +170,8 @@ static void
 read_number (struct lexer *in)
 {
   bool is_hex = skip (in, "0x") || skip (in, "0X");
-  while (is_word (*in->cursor) || *in->cursor == '.')
+  while (is_word (*in->cursor) || *in->cursor == '.'
+         || (*in->cursor == '\'' && is_word (in->cursor[1])))
     {
       bool is_exponent = (*in->cursor++ | 0x20) == (is_hex ? 'p' : 'e');
       if (is_exponent && (*in->cursor == '+' || *in->cursor == '-'))
@@ -214,6 +215,9 @@ reject_character (struct parser *p)
                  "non-ASCII character (byte 0x%02X) outside a comment: retype "
                  "quotes, dashes and names in ASCII",
                  byte);
+  if (byte == '\\' && (p->in.cursor[1] | 0x20) == 'u')
+    parser_fail (p, "non-ASCII character (%.*s) in a name: retype it in ASCII",
+                 p->in.cursor[1] == 'u' ? 6 : 10, p->in.cursor);
   if (byte < ' ' || byte == 0x7f)
     parser_fail (p, "stray control character 0x%02X", byte);
   parser_fail (p, "stray '%c'", byte);
@@ -229,7 +233,8 @@ read_word (struct parser *p)
   in->cursor = end;
   /* An accented letter is the cause to report, rather than the part of a name
      before it.  */
-  if ((signed char)*end < 0 && !skip_wide_blank (in))
+  if (((signed char)*end < 0 && !skip_wide_blank (in))
+      || (*end == '\\' && (end[1] | 0x20) == 'u'))
     reject_character (p);
   in->cursor = end;
   if (in->is_skipping)
@@ -263,13 +268,21 @@ read_operator (struct parser *p)
   return *p->in.cursor++;
 }
 
+/* L'x', u'x', U'x' or u8'x'.  */
+static bool
+at_prefixed_character (const struct lexer *in)
+{
+  const char *c = in->cursor;
+  return (*c == 'L' || *c == 'u' || *c == 'U')
+         && c[1 + (*c == 'u' && c[1] == '8')] == '\'';
+}
+
 static int
 read_token (struct parser *p)
 {
   struct lexer *in = &p->in;
   char first = *in->cursor;
-  if (is_word (first) && !is_digit (first)
-      && (first != 'L' || in->cursor[1] != '\''))
+  if (is_word (first) && !is_digit (first) && !at_prefixed_character (in))
     return read_word (p);
   switch (first)
     {
@@ -294,8 +307,10 @@ read_token (struct parser *p)
       in->cursor++;
       return read_argument (p);
     case 'L':
+    case 'u':
+    case 'U':
     case '\'':
-      in->cursor += first == 'L';
+      in->cursor = strchr (in->cursor, '\'');
       read_quoted (p);
       if (!in->is_skipping)
         in->token.value = literal_character (p);

@@ -30,13 +30,12 @@ reject_literal (struct parser *p, const char *problem)
 
 /* As strtod, but the point is a point in any locale.  */
 static double
-read_real (struct parser *p, bool is_float, char **end)
+read_real (struct parser *p, const char *text, bool is_float, char **end)
 {
   locale_t plain = newlocale (LC_ALL_MASK, "C", (locale_t)0);
   if (!plain)
     scope_out_of_memory (p->scope);
   locale_t own = uselocale (plain);
-  const char *text = p->in.token.start;
   double value = is_float ? strtof (text, end) : strtod (text, end);
   uselocale (own);
   freelocale (plain);
@@ -50,10 +49,16 @@ real_literal (struct parser *p)
   ffi_cdecl_kind kind = suffix == 'f'   ? FFI_CDECL_FLOAT
                         : suffix == 'l' ? FFI_CDECL_LONG_DOUBLE
                                         : FFI_CDECL_DOUBLE;
-  char *end;
-  double value = read_real (p, kind == FFI_CDECL_FLOAT, &end);
-  if (end + (kind != FFI_CDECL_DOUBLE) != p->in.cursor)
+  struct arena mark = p->scope->scratch;
+  const char *c = p->in.token.start;
+  char *text = scope_scratch (p->scope, (size_t)(p->in.cursor - c) + 1), *end;
+  for (end = text; c < p->in.cursor; c++)
+    if (*c != '\'')
+      *end++ = *c;
+  double value = read_real (p, text, kind == FFI_CDECL_FLOAT, &end);
+  if (strlen (end) != (kind != FFI_CDECL_DOUBLE))
     reject_literal (p, "malformed number");
+  arena_release (&p->scope->scratch, mark);
   return (struct constant){ .kind = kind, .real = value };
 }
 
@@ -99,7 +104,8 @@ literal_number (struct parser *p)
   if (digit_value (*c) >= base)
     reject_literal (p, "malformed number");
   uint64_t value = 0;
-  for (; digit_value (*c) < base; c++)
+  for (; digit_value (*c) < base;
+       c += 1 + (c[1] == '\'' && digit_value (c[2]) < base))
     if (__builtin_mul_overflow (value, base, &value)
         || __builtin_add_overflow (value, digit_value (*c), &value))
       reject_literal (p, "integer does not fit in 64 bits");
@@ -152,18 +158,21 @@ literal_string_length (struct parser *p)
 struct constant
 literal_character (struct parser *p)
 {
-  bool is_wide = *p->in.token.start == 'L';
-  const char *c = p->in.token.start + 1 + is_wide;
+  const char *start = p->in.token.start, *c = strchr (start, '\'') + 1;
+  bool has_prefix = *start != '\'';
+  ffi_cdecl_kind kind = !has_prefix       ? INTEGER_KIND (char)
+                        : *start == 'L'   ? INTEGER_KIND (wchar_t)
+                        : *start == 'U'   ? FFI_CDECL_UINT32
+                        : start[1] == '8' ? FFI_CDECL_UINT8
+                                          : FFI_CDECL_UINT16;
+  uint32_t limit = UINT32_MAX >> (32 - 8 * p->scope->scalars[kind]->size);
   struct constant value = { .kind = FFI_CDECL_UINT64 };
   int count = 0;
   for (; c < p->in.cursor - 1; count++)
-    value.bits = value.bits << 8
-                 | read_character (p, &c, is_wide ? UINT32_MAX : UCHAR_MAX);
-  if (count == 0 || count > (is_wide ? 1 : 4))
+    value.bits = value.bits << 8 | read_character (p, &c, limit);
+  if (count == 0 || count > (has_prefix ? 1 : 4))
     reject_literal (p, "malformed character literal");
-  if (is_wide)
-    return constant_cast (p, value, INTEGER_KIND (wchar_t));
   if (count == 1)
-    value = constant_cast (p, value, INTEGER_KIND (char));
-  return constant_cast (p, value, FFI_CDECL_INT32);
+    value = constant_cast (p, value, kind);
+  return has_prefix ? value : constant_cast (p, value, FFI_CDECL_INT32);
 }

@@ -47,6 +47,7 @@ enum keyword
   KEYWORD_STRUCT,
   KEYWORD_UNION,
   KEYWORD_ENUM,
+  KEYWORD_TYPEOF_UNQUAL,
   KEYWORD_TYPEOF,
   KEYWORD_CONST,
   KEYWORD_ATOMIC,
@@ -68,8 +69,11 @@ enum keyword
   KEYWORD_GNU_ALIGNOF,
   KEYWORD_OFFSETOF,
   KEYWORD_STATIC_ASSERT,
-  /* These two are names to the lexer, since a header may declare them.  */
+  /* These are names to the lexer, since a header may declare them.  */
   KEYWORD_PLAIN_COMPLEX,
+  KEYWORD_PLAIN_THREAD_LOCAL,
+  KEYWORD_CONSTEXPR,
+  KEYWORD_NULLPTR,
   KEYWORD_SIZED_TYPE /* such as __int64, which may follow `unsigned' */
 };
 
@@ -209,6 +213,14 @@ parser_accept (struct parser *p, int kind)
   return true;
 }
 
+/* Whether TOKEN is KEYWORD, one of those that a declaration takes over.  */
+static inline bool
+is_soft_keyword (const struct token *token, enum keyword keyword)
+{
+  return token->name && token->name->keyword == keyword
+         && !token->name->symbol;
+}
+
 /* How much of the token in hand a message quotes.  */
 static inline int
 quoted_length (const struct parser *p)
@@ -280,6 +292,18 @@ parse_attributes (struct parser *p)
              ? parse_attribute_run (p)
              : NULL;
 }
+
+static inline bool
+parser_at_brackets (const struct parser *p)
+{
+  return p->in.token.kind == '['
+         && p->in.cursor[strspn (p->in.cursor, " \t")] == '[';
+}
+
+/* C23's [[attributes]].  The second is for where they belong to a type that is
+   already made, and refuses any that would change it.  */
+INTERNAL struct attribute *parse_brackets (struct parser *p);
+INTERNAL void skip_brackets (struct parser *p);
 
 /* FIRST and then REST.  Changes the end of FIRST.  */
 INTERNAL struct attribute *attributes_join (struct attribute *first,

@@ -29,13 +29,15 @@ add_keywords (ffi_cdecl_scope *scope)
     [KEYWORD_STRUCT] = "struct",
     [KEYWORD_UNION] = "union",
     [KEYWORD_ENUM] = "enum",
+    [KEYWORD_TYPEOF_UNQUAL]
+    = "typeof_unqual __typeof_unqual __typeof_unqual__",
     [KEYWORD_TYPEOF] = "typeof __typeof __typeof__",
     [KEYWORD_CONST] = "const __const __const__",
     [KEYWORD_ATOMIC] = "_Atomic",
     [KEYWORD_IGNORED]
     = ("volatile __volatile __volatile__ restrict __restrict __restrict__ "
        "inline __inline __inline__ register _Noreturn _Nullable _Nonnull "
-       "_Null_unspecified"),
+       "_Nullable_result _Null_unspecified"),
     [KEYWORD_ATTRIBUTE] = "__attribute __attribute__",
     [KEYWORD_DECLSPEC] = "__declspec",
     [KEYWORD_ALIGNAS] = "_Alignas alignas",
@@ -55,6 +57,9 @@ add_keywords (ffi_cdecl_scope *scope)
     [KEYWORD_OFFSETOF] = "__builtin_offsetof",
     [KEYWORD_STATIC_ASSERT] = "_Static_assert static_assert",
     [KEYWORD_PLAIN_COMPLEX] = "complex",
+    [KEYWORD_PLAIN_THREAD_LOCAL] = "thread_local",
+    [KEYWORD_CONSTEXPR] = "constexpr",
+    [KEYWORD_NULLPTR] = "nullptr",
   };
   for (size_t keyword = KEYWORD_VOID; keyword < COUNT_OF (spellings);
        keyword++)

@@ -22,8 +22,7 @@ named_type (const struct token *token)
 static bool
 is_plain_complex (const struct token *token)
 {
-  return token->name && token->name->keyword == KEYWORD_PLAIN_COMPLEX
-         && !token->name->symbol;
+  return is_soft_keyword (token, KEYWORD_PLAIN_COMPLEX);
 }
 
 bool
@@ -149,9 +148,9 @@ reject_missing_type (struct parser *p)
 }
 
 static void
-add_storage (struct parser *p, struct specifiers *result, bool is_allowed)
+add_storage (struct parser *p, struct specifiers *result, enum keyword keyword,
+             bool is_allowed)
 {
-  enum keyword keyword = p->in.token.keyword;
   if (!is_allowed || (result->storage && keyword != KEYWORD_THREAD_LOCAL))
     parser_fail (p, "'%s' is not allowed here", p->in.token.name->text);
   if (keyword == KEYWORD_THREAD_LOCAL)
@@ -160,23 +159,57 @@ add_storage (struct parser *p, struct specifiers *result, bool is_allowed)
     result->storage = keyword;
 }
 
-/* specifiers: {attributes | storage | qualifier | arithmetic-word | tagged
-                | typedef-name | typeof | "_Atomic" atomic}  */
+static ctype *
+unqualified (struct parser *p, ctype *type)
+{
+  bool is_atomic = node_of (type)->variation.is_atomic;
+  if (type->kind != FFI_CDECL_ARRAY || !type->is_const)
+    return type->is_const || is_atomic ? type->plain : type;
+  /* An array of atomics is not itself atomic, so they stay.  */
+  ctype *element = unqualified (p, type->target);
+  if (node_of (type->target)->variation.is_atomic)
+    element = make_atomic (p, element);
+  return type_array (p->scope, element, type_length (type));
+}
+
+/* The keyword in hand.  C23's storage words are names once a type has come. */
+static enum keyword
+keyword_in_hand (const struct token *token, bool has_type)
+{
+  if (token->keyword || has_type)
+    return token->keyword;
+  if (is_soft_keyword (token, KEYWORD_PLAIN_THREAD_LOCAL))
+    return KEYWORD_THREAD_LOCAL;
+  return is_soft_keyword (token, KEYWORD_CONSTEXPR) ? KEYWORD_CONSTEXPR
+                                                    : KEYWORD_NONE;
+}
+
+/* specifiers: {attributes | brackets | storage | qualifier | arithmetic-word
+                | tagged | typedef-name | typeof | "_Atomic" atomic}  */
 struct specifiers
 parse_specifiers (struct parser *p, bool allow_storage)
 {
   const struct token *token = &p->in.token;
   struct specifiers result = { .type = NULL };
   struct words words = { .total = 0 };
-  bool is_const = false, is_atomic = false;
+  bool is_const = false, is_atomic = false, is_constexpr = false;
   for (;;)
     {
       /* gcc applies a later run of attributes before an earlier one.  */
       struct attribute *run = parse_attributes (p);
       if (run)
         result.attributes = attributes_join (run, result.attributes);
-      enum keyword keyword = token->keyword;
       bool has_words = words.total || words.sized;
+      if (parser_at_brackets (p))
+        {
+          if (has_words || result.type)
+            skip_brackets (p);
+          else
+            result.attributes
+                = attributes_join (parse_brackets (p), result.attributes);
+          continue;
+        }
+      enum keyword keyword = keyword_in_hand (token, has_words || result.type);
       bool is_word = keyword && keyword <= KEYWORD_COMPLEX;
       bool is_whole = keyword >= KEYWORD_STRUCT && keyword <= KEYWORD_TYPEOF;
       if ((is_whole && has_words) || ((is_whole || is_word) && result.type))
@@ -188,6 +221,8 @@ parse_specifiers (struct parser *p, bool allow_storage)
         {
           if (keyword == KEYWORD_TYPEOF)
             result.type = parse_typeof (p);
+          else if (keyword == KEYWORD_TYPEOF_UNQUAL)
+            result.type = unqualified (p, parse_typeof (p));
           else
             parse_tagged (p, &result);
           continue;
@@ -216,10 +251,12 @@ parse_specifiers (struct parser *p, bool allow_storage)
         }
       else if (keyword == KEYWORD_CONST)
         is_const = true;
+      else if (keyword == KEYWORD_CONSTEXPR && allow_storage)
+        is_const = is_constexpr = true;
       else if (keyword == KEYWORD_UNSUPPORTED)
         parser_fail (p, "'%s' is not supported", token->name->text);
       else if (keyword >= KEYWORD_TYPEDEF && keyword <= KEYWORD_THREAD_LOCAL)
-        add_storage (p, &result, allow_storage);
+        add_storage (p, &result, keyword, allow_storage);
       else if (keyword != KEYWORD_IGNORED && keyword != KEYWORD_EXTENSION)
         break;
       lexer_advance (p);
@@ -229,6 +266,8 @@ parse_specifiers (struct parser *p, bool allow_storage)
     result.type = arithmetic_type (p, &words);
   if (!result.type)
     reject_missing_type (p);
+  if (is_constexpr && !result.storage)
+    result.storage = KEYWORD_STATIC;
   if (is_atomic)
     result.type = make_atomic (p, result.type);
   if (is_const)

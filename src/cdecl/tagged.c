@@ -112,15 +112,16 @@ parse_body (struct parser *p, ctype *type, struct node *body,
   p->in.token.line = next_line;
 }
 
-/* tagged: ("struct" | "union") attributes [name] [body]
-         | "enum" attributes [name] underlying [body]  */
+/* tagged: ("struct" | "union") brackets attributes [name] [body]
+         | "enum" brackets attributes [name] underlying [body]  */
 void
 parse_tagged (struct parser *p, struct specifiers *specifiers)
 {
   const ffi_cdecl_type incomplete = incomplete_type (p->in.token.keyword);
   struct node body = { .type = incomplete };
   lexer_advance (p);
-  struct attribute *attributes = parse_attributes (p);
+  struct attribute *attributes = parse_brackets (p);
+  attributes = attributes_join (attributes, parse_attributes (p));
   struct name *name = p->in.token.name;
   specifiers->has_tag = parser_accept (p, TOKEN_NAME);
   if (incomplete.is_enum)

@@ -184,6 +184,70 @@ alignment_given_early_can_only_rise (void)
   CHECK (type ("early")->alignment == 4 && type ("late")->alignment == 2);
 }
 
+static void
+attributes_in_brackets (void)
+{
+  declare ("[[nodiscard]] [[__gnu__::__const__, deprecated (\"]]\")]] extern\n"
+           "__attribute__ ((cold)) [[]] int [[a::b (c[0])]] *[[d]] f [[e]]\n"
+           "([[maybe_unused]] int x[2] [[g]]) [[unsequenced]];"
+           "struct [[gnu::packed]] tight { char c; int i; };"
+           "struct [[packed, other::packed]] loose { char c; int i; };"
+           "struct parts { char c; [[gnu::aligned (8)]] char a, b;"
+           "  char d [[gnu::aligned (32)]] [3]; };"
+           "enum [[gnu::packed]] small { OLD [[deprecated]] = 3 };"
+           "typedef float wide [[gnu::vector_size (16)]];");
+  CHECK_STR (spelled ("f"), "int *(int *)");
+  CHECK_STR (spelled ("int ([[maybe_unused]] int)"), "int (int)");
+  CHECK (type ("struct tight")->size == 5 && type ("struct loose")->size == 8);
+  CHECK_EQ (member ("struct parts", "b").offset, 16);
+  CHECK_EQ (member ("struct parts", "d").offset, 32);
+  CHECK (type ("enum small")->size == 1 && type ("wide")->size == 16);
+  refuse ("[[gnu::ms_abi]] void g (void);", "'ms_abi' is not supported");
+  refuse ("void g (void) [[clang::preserve_none]];", "is not supported");
+  refuse ("struct s { int a; } [[gnu::packed]];",
+          "not supported after a type");
+  refuse ("[[nodiscard int g (void)", "expected an attribute");
+}
+
+static void
+the_words_of_c23 (void)
+{
+  declare ("typedef __typeof__ (nullptr) nullptr_t;"
+           "constexpr int MILLION = 1'000'000, MASK = 0xff'ff;"
+           "static constexpr double REAL = 1'024.5;"
+           "constexpr struct { int a; } skipped = { 1'0 };"
+           "extern thread_local int counter;"
+           "enum { WIDE = u'\\xffff', SIZES = sizeof u8'a' + sizeof u'a'"
+           "  + sizeof U'a' };");
+  CHECK_STR (spelled ("nullptr_t"), "void *");
+  CHECK (symbol ("MILLION")->integer == 1000000
+         && symbol ("MASK")->integer == 0xffff);
+  CHECK (symbol ("REAL")->real == 1024.5 && !symbol ("counter")->label);
+  CHECK (symbol ("WIDE")->integer == 0xffff && symbol ("SIZES")->integer == 7);
+  CHECK_STR (spelled ("typeof_unqual (const _Atomic int)"), "int");
+  CHECK_STR (spelled ("typeof_unqual (const int[2][3])"), "int [2][3]");
+  CHECK_STR (spelled ("typeof_unqual (const int *const)"), "const int *");
+  refuse ("enum { BAD = 1'u };", "malformed number");
+  refuse ("enum { BAD = u'\\x10000' };", "bad escape sequence");
+  refuse ("gr\\U000000f6sse x;", "non-ASCII character (\\U000000f6)");
+
+  /* Older C has them as names.  */
+  declare ("struct old { int thread_local, constexpr; };"
+           "typedef char constexpr; enum { nullptr = 2 };"
+           "typedef constexpr two[nullptr];");
+  CHECK (type ("struct old")->count == 2 && type ("two")->size == 2);
+}
+
+static void
+a_block_is_an_opaque_pointer (void)
+{
+  CHECK_STR (spelled ("int atexit_b (void (^ _Nonnull) (void))"),
+             "int (void *)");
+  CHECK_STR (spelled ("typedef int (^const blocks[2]) (int)"),
+             "void *const [2]");
+  refuse ("int ^handle;", "'^' needs a function");
+}
+
 int
 main (void)
 {
@@ -197,5 +261,8 @@ main (void)
   RUN (types_are_read_as_c_reads_them);
   RUN (attributes_reach_their_function);
   RUN (alignment_given_early_can_only_rise);
+  RUN (attributes_in_brackets);
+  RUN (the_words_of_c23);
+  RUN (a_block_is_an_opaque_pointer);
   return check_status ();
 }
