@@ -70,6 +70,7 @@ typedef struct
   const ffi_cdecl_type *type;
   int64_t integer; /* a constant is one of these, as its type says */
   double real;
+  long double long_real __attribute__ ((packed)); /* REAL, not rounded */
 } ffi_cdecl_symbol;
 
 /* Each type exists once in a scope, so addresses compare them.  */

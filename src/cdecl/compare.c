@@ -2,6 +2,8 @@
 
 #include "type.h"
 
+#include <math.h>
+
 enum
 {
   REMEMBERED = 64
@@ -110,6 +112,14 @@ types_agree (ctype *a, ctype *b)
 }
 
 bool
+values_agree (const ffi_cdecl_symbol *a, const ffi_cdecl_symbol *b)
+{
+  return a->integer == b->integer
+         && (a->long_real == b->long_real
+             || (isnan (a->real) && isnan (b->real)));
+}
+
+bool
 bodies_agree (ctype *a, ctype *b)
 {
   if (a->size != b->size || a->alignment != b->alignment || a->kind != b->kind
@@ -119,7 +129,7 @@ bodies_agree (ctype *a, ctype *b)
   for (size_t i = 0; i < a->constant_count; i++)
     {
       const ffi_cdecl_symbol *x = &a->constants[i], *y = &b->constants[i];
-      if (x->name != y->name || x->integer != y->integer || x->real != y->real)
+      if (x->name != y->name || !values_agree (x, y))
         return false;
     }
   return a->is_enum ? a->count == b->count

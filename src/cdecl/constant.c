@@ -34,12 +34,19 @@ integer (const struct parser *p, ffi_cdecl_kind kind, uint64_t bits)
 }
 
 static struct constant
-real (ffi_cdecl_kind kind, double value)
+real (ffi_cdecl_kind kind, long double value)
 {
   return (struct constant){ .kind = kind,
-                            .real
-                            = kind == FFI_CDECL_FLOAT ? (float)value : value };
+                            .real = kind == FFI_CDECL_FLOAT    ? (float)value
+                                    : kind == FFI_CDECL_DOUBLE ? (double)value
+                                                               : value };
 }
+
+/* A result that was first rounded to a long double could be off by a bit.  */
+#define REAL_RESULT(a, op, b)                                                 \
+  real ((a).kind, (a).kind == FFI_CDECL_LONG_DOUBLE                           \
+                      ? (a).real op (b).real                                  \
+                      : (double)(a).real op (double) (b).real)
 
 struct constant
 constant_cast (struct parser *p, struct constant value, ffi_cdecl_kind kind)
@@ -51,8 +58,8 @@ constant_cast (struct parser *p, struct constant value, ffi_cdecl_kind kind)
       if (kind_is_real (value.kind))
         return real (kind, value.real);
       return real (kind, constant_is_negative (value)
-                             ? (double)(int64_t)value.bits
-                             : (double)value.bits);
+                             ? (long double)(int64_t)value.bits
+                             : (long double)value.bits);
     }
   if (!kind_is_real (value.kind))
     return integer (p, kind, value.bits);
@@ -135,17 +142,16 @@ constant_binary (struct parser *p, int operation, struct constant a,
   switch (operation)
     {
     case '+':
-      return is_real ? real (kind, a.real + b.real)
+      return is_real ? REAL_RESULT (a, +, b)
                      : integer (p, kind, a.bits + b.bits);
     case '-':
-      return is_real ? real (kind, a.real - b.real)
+      return is_real ? REAL_RESULT (a, -, b)
                      : integer (p, kind, a.bits - b.bits);
     case '*':
-      return is_real ? real (kind, a.real * b.real)
+      return is_real ? REAL_RESULT (a, *, b)
                      : integer (p, kind, a.bits * b.bits);
     case '/':
-      return is_real ? real (kind, a.real / b.real)
-                     : divide (p, operation, a, b);
+      return is_real ? REAL_RESULT (a, /, b) : divide (p, operation, a, b);
     case '%':
       return divide (p, operation, a, b);
     case '&':

@@ -16,7 +16,7 @@ symbols_agree (const struct symbol *a, const struct symbol *b)
   if (a->base.role != b->base.role)
     return false;
   if (a->base.role == FFI_CDECL_IS_CONSTANT)
-    return a->base.integer == b->base.integer && a->base.real == b->base.real
+    return values_agree (&a->base, &b->base)
            && (a->base.integer >= 0
                || kind_is_signed (a->value_kind)
                       == kind_is_signed (b->value_kind));

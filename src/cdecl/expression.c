@@ -2,6 +2,8 @@
 
 #include "parser.h"
 
+#include <math.h>
+
 enum
 {
   PRECEDENCE_CONDITIONAL = 1,
@@ -156,13 +158,50 @@ named_operand (struct parser *p, const struct name *name)
   struct operand operand
       = number (p, (struct constant){ (ffi_cdecl_kind)symbol->value_kind,
                                       (uint64_t)symbol->base.integer,
-                                      symbol->base.real });
+                                      symbol->base.long_real });
   operand.precedence = symbol->precedence;
   operand.macro = symbol->precedence ? name : NULL;
   return operand;
 }
 
-/* primary: number | name | "nullptr" | string {string}  */
+/* built-in: name "(" ['""'] ")"
+   These are what <math.h> makes of INFINITY, HUGE_VAL and NAN.  */
+static struct operand
+parse_built_in (struct parser *p)
+{
+  static const char *const stems[]
+      = { "__builtin_nan", "__builtin_inf", "__builtin_huge_val" };
+  const char *name = p->in.token.name->text;
+  for (size_t i = 0; i < COUNT_OF (stems); i++)
+    {
+      if (strncmp (name, stems[i], strlen (stems[i])) != 0)
+        continue;
+      const char *suffix = name + strlen (stems[i]);
+      if (*suffix && (suffix[1] || !strchr ("fl", *suffix)))
+        break;
+      lexer_advance (p);
+      parser_expect (p, '(');
+      if (i == 0 && strncmp (p->in.token.start, "\"\"", 2) == 0)
+        lexer_advance (p);
+      parser_expect (p, ')');
+      return number (
+          p, (struct constant){ .kind = *suffix == 'f' ? FFI_CDECL_FLOAT
+                                        : *suffix      ? FFI_CDECL_LONG_DOUBLE
+                                                       : FFI_CDECL_DOUBLE,
+                                .real = i == 0 ? NAN : INFINITY });
+    }
+  parser_fail (p, "'%.200s' is not supported in a constant", name);
+}
+
+static bool
+is_built_in (const struct name *name)
+{
+  return !name->symbol
+         && (strncmp (name->text, "__builtin_", 10) == 0
+             || strcmp (name->text, "_Generic") == 0);
+}
+
+/* primary: number | name | built-in | "nullptr" | string {string}  */
 static struct operand
 parse_primary (struct parser *p)
 {
@@ -184,6 +223,10 @@ parse_primary (struct parser *p)
         .value = size_constant (p, 0)
       };
     }
+  if (token->kind == TOKEN_NAME && is_built_in (token->name))
+    return parse_built_in (p);
+  if (token->kind == TOKEN_NAME && *p->in.cursor == '"')
+    parser_fail (p, "a string with a prefix is not supported in a constant");
   if (token->kind != TOKEN_NAME && token->kind != TOKEN_NUMBER)
     parser_expected (p, "a constant");
   struct operand operand = token->kind == TOKEN_NAME

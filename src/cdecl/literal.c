@@ -29,14 +29,16 @@ reject_literal (struct parser *p, const char *problem)
 }
 
 /* As strtod, but the point is a point in any locale.  */
-static double
-read_real (struct parser *p, const char *text, bool is_float, char **end)
+static long double
+read_real (struct parser *p, const char *text, ffi_cdecl_kind kind, char **end)
 {
   locale_t plain = newlocale (LC_ALL_MASK, "C", (locale_t)0);
   if (!plain)
     scope_out_of_memory (p->scope);
   locale_t own = uselocale (plain);
-  double value = is_float ? strtof (text, end) : strtod (text, end);
+  long double value = kind == FFI_CDECL_FLOAT    ? strtof (text, end)
+                      : kind == FFI_CDECL_DOUBLE ? strtod (text, end)
+                                                 : strtold (text, end);
   uselocale (own);
   freelocale (plain);
   return value;
@@ -55,7 +57,7 @@ real_literal (struct parser *p)
   for (end = text; c < p->in.cursor; c++)
     if (*c != '\'')
       *end++ = *c;
-  double value = read_real (p, text, kind == FFI_CDECL_FLOAT, &end);
+  long double value = read_real (p, text, kind, &end);
   if (strlen (end) != (kind != FFI_CDECL_DOUBLE))
     reject_literal (p, "malformed number");
   arena_release (&p->scope->scratch, mark);

@@ -82,7 +82,7 @@ struct constant
 {
   ffi_cdecl_kind kind;
   uint64_t bits;
-  double real;
+  long double real;
 };
 
 struct token
@@ -267,7 +267,8 @@ constant_symbol (ctype *type, struct constant value)
   return (struct symbol){ .base = { .role = FFI_CDECL_IS_CONSTANT,
                                     .type = type,
                                     .integer = (int64_t)value.bits,
-                                    .real = value.real },
+                                    .real = (double)value.real,
+                                    .long_real = value.real },
                           .value_kind = (uint8_t)value.kind };
 }
 

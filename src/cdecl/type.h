@@ -151,7 +151,9 @@ INTERNAL bool target_padding_aligns (void);
 
 /* compare.c: whether B may be declared where A was.  */
 INTERNAL bool types_agree (ctype *a, ctype *b);
-/* The same for two bodies of one struct, whose members' names count too.  */
+INTERNAL bool values_agree (const ffi_cdecl_symbol *a,
+                            const ffi_cdecl_symbol *b);
+/* For two bodies of one struct, whose members' names count too.  */
 INTERNAL bool bodies_agree (ctype *a, ctype *b);
 
 /* What lays out a struct or union, besides its members.  */

@@ -3,6 +3,9 @@
 
 #include "scope.h"
 
+#include <float.h>
+#include <math.h>
+
 static void
 packing_has_a_stack (void)
 {
@@ -248,6 +251,44 @@ a_block_is_an_opaque_pointer (void)
   refuse ("int ^handle;", "'^' needs a function");
 }
 
+static void
+reals_have_the_precision_of_their_type (void)
+{
+  declare ("#define THIRD (1 / 3.0L)\n#define HUGE_ONE 1e4000L\n"
+           "const long double AGAIN = THIRD * 1;"
+           "const int64_t ODD = 0x1p60L + 1;"
+           "const float ONCE = 0x1000001000000001;"
+           "const double SUM = 1 + 0x1.002p-53;");
+  CHECK (symbol ("THIRD")->real == (double)(1 / 3.0));
+  /* valgrind rounds every long double to a double.  */
+  volatile long double one = 1;
+  if (LDBL_MANT_DIG < 64 || one + 0x1p-60L == one)
+    return;
+  CHECK (symbol ("AGAIN")->long_real == one / 3);
+  CHECK (LDBL_MAX_10_EXP < 4000 || !isinf (symbol ("HUGE_ONE")->long_real));
+  CHECK (symbol ("ODD")->integer == ((int64_t)1 << 60) + 1);
+  CHECK (symbol ("ONCE")->real == 0x1.000002p60);
+  CHECK (FLT_EVAL_METHOD == 2 || symbol ("SUM")->real == 1 + DBL_EPSILON);
+  refuse ("#define THIRD (1 / 3.0)", "attempt to redefine");
+}
+
+static void
+infinity_and_nan_are_constants (void)
+{
+  for (int pass = 0; pass < 2; pass++)
+    declare ("#define LOW (-__builtin_huge_val ())\n"
+             "#define HIGH __builtin_infl ()\n"
+             "#define NONE (__builtin_nanf (\"\"))");
+  CHECK (symbol ("LOW")->real == -HUGE_VAL && isnan (symbol ("NONE")->real));
+  CHECK (type ("HIGH") == type ("long double")
+         && type ("NONE") == type ("float"));
+  refuse ("enum { A = __builtin_ffs (1) };",
+          "'__builtin_ffs' is not supported");
+  refuse ("enum { A = _Generic (1, int : 1) };",
+          "'_Generic' is not supported");
+  refuse ("enum { A = sizeof L\"x\" };", "a string with a prefix");
+}
+
 int
 main (void)
 {
@@ -264,5 +305,7 @@ main (void)
   RUN (attributes_in_brackets);
   RUN (the_words_of_c23);
   RUN (a_block_is_an_opaque_pointer);
+  RUN (reals_have_the_precision_of_their_type);
+  RUN (infinity_and_nan_are_constants);
   return check_status ();
 }
