@@ -49,6 +49,18 @@ merge (struct symbol *symbol, const struct symbol *old)
   return completes || base->label != old->base.label;
 }
 
+/* Someone who types `typedef int ssize_t;' means the system's.  A compiler's
+   output means what it says, so there a conflict would spoil its layouts.  */
+static void
+check_predefined (struct parser *p, const struct symbol *own, ctype *type)
+{
+  if (p->in.token.file && own->base.type->size != type->size)
+    parser_fail (p,
+                 "'%s' has %zu bytes on this target, not %zu: preprocess the "
+                 "text for it",
+                 own->base.name, own->base.type->size, type->size);
+}
+
 struct symbol *
 parser_declare (struct parser *p, struct name *name, struct symbol symbol)
 {
@@ -56,7 +68,10 @@ parser_declare (struct parser *p, struct name *name, struct symbol symbol)
   if (old && !old->is_default)
     {
       if (old->is_predefined && symbol.base.role == FFI_CDECL_IS_TYPEDEF)
-        return NULL;
+        {
+          check_predefined (p, old, symbol.base.type);
+          return NULL;
+        }
       if (!symbols_agree (old, &symbol))
         parser_fail (
             p, "attempt to redefine '%.200s', declared earlier with %s '%s'",

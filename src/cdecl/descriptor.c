@@ -239,6 +239,8 @@ ffi_type *
 descriptor_of (ffi_cdecl_scope *scope, ctype *type)
 {
   struct request request = { scope, type };
+  if (type->kind == FFI_CDECL_FUNCTION)
+    refuse (&request, "C passes a pointer to a function");
   if (type->kind != FFI_CDECL_VOID && !type_is_sized (type))
     refuse (&request, "its size is unknown");
   if (!kind_is_record (type->kind))

@@ -35,11 +35,17 @@ static void
 answer_member_query (ffi_cdecl_scope *scope, void *data)
 {
   const struct member_query *query = data;
+  ctype *record = query->record;
+  scope_need_text (scope, query->name, "name");
+  if (!kind_is_record (record->kind) || !record->is_complete)
+    scope_fail (scope, ENOENT, "'%s' has no members: it is %s", SPELL (record),
+                kind_is_record (record->kind) ? "not defined"
+                                              : "no struct or union");
   const struct name *name
       = name_find (scope, query->name, strlen (query->name));
-  if (!name || !member_find (query->record, name, query->found))
+  if (!name || !member_find (record, name, query->found))
     scope_fail (scope, ENOENT, "'%s' has no member named '%.200s'",
-                SPELL (query->record), query->name);
+                SPELL (record), query->name);
 }
 
 int

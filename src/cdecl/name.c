@@ -105,20 +105,29 @@ name_bind (ffi_cdecl_scope *scope, struct name *name,
 const ffi_cdecl_symbol *const *
 ffi_cdecl_list_symbols (const ffi_cdecl_scope *scope, size_t *count)
 {
-  *count = scope->symbol_count;
-  return scope->symbols;
+  *count = scope ? scope->symbol_count : 0;
+  return scope ? scope->symbols : NULL;
+}
+
+void
+name_reject (ffi_cdecl_scope *scope, const char *text)
+{
+  scope_fail (scope, ENOENT, "'%.200s' is not declared", text);
 }
 
 static void
-refuse_undeclared (ffi_cdecl_scope *scope, void *text)
+refuse_undeclared (ffi_cdecl_scope *scope, void *data)
 {
-  scope_fail (scope, ENOENT, "'%.200s' is not declared", *(const char **)text);
+  const char *text = *(const char **)data;
+  scope_need_text (scope, text, "name");
+  name_reject (scope, text);
 }
 
 const ffi_cdecl_symbol *
 ffi_cdecl_get_symbol (ffi_cdecl_scope *scope, const char *name)
 {
-  const struct name *found = name_find (scope, name, strlen (name));
+  const struct name *found
+      = scope && name ? name_find (scope, name, strlen (name)) : NULL;
   if (found && found->symbol)
     return &found->symbol->base;
   scope_transact (scope, refuse_undeclared, &name);

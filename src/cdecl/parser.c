@@ -93,14 +93,16 @@ static bool
 parse_declared_name (struct parser *p)
 {
   const struct name *name = p->in.token.name;
-  if (!name || !name->symbol)
+  if (!name || (!name->symbol && name->keyword))
     return false;
   struct lexer start = p->in;
   lexer_advance (p);
-  if (p->in.token.kind == TOKEN_END)
+  if (p->in.token.kind != TOKEN_END)
+    p->in = start;
+  else if (name->symbol)
     p->result = name->symbol->base.type;
   else
-    p->in = start;
+    name_reject (p->scope, name->text);
   return p->result;
 }
 
@@ -108,8 +110,8 @@ parse_declared_name (struct parser *p)
 static void
 parse_text (ffi_cdecl_scope *scope, void *parser)
 {
-  (void)scope;
   struct parser *p = parser;
+  scope_need_text (scope, p->text, "text");
   lexer_advance (p);
   if (p->is_type_name)
     p->result = parse_type_name (p);

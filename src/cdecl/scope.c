@@ -48,6 +48,13 @@ scope_out_of_memory (ffi_cdecl_scope *scope)
 }
 
 void
+scope_need_text (ffi_cdecl_scope *scope, const char *text, const char *what)
+{
+  if (!text)
+    scope_fail (scope, EINVAL, "the %s is NULL", what);
+}
+
+void
 scope_grow (ffi_cdecl_scope *scope, struct arena *arena, size_t size)
 {
   size_t limit = (size_t)MAX_SCOPE_MIB << 20;
@@ -123,6 +130,11 @@ bool
 scope_transact (ffi_cdecl_scope *scope,
                 void (*body) (ffi_cdecl_scope *, void *), void *data)
 {
+  if (!scope)
+    {
+      errno = EINVAL;
+      return false;
+    }
   struct checkpoint start = scope_checkpoint (scope);
   struct arena journal = scope->journal;
   scope->old_names = start.names;
@@ -180,5 +192,6 @@ ffi_cdecl_scope_free (ffi_cdecl_scope *scope)
 const ffi_cdecl_error *
 ffi_cdecl_get_error (const ffi_cdecl_scope *scope)
 {
-  return &scope->error;
+  static const ffi_cdecl_error no_scope = { NULL, 0, "the scope is NULL" };
+  return scope ? &scope->error : &no_scope;
 }

@@ -81,6 +81,10 @@ INTERNAL _Noreturn void scope_fail (ffi_cdecl_scope *scope, int code,
                                     const char *format, ...) PRINTF (3, 4);
 INTERNAL _Noreturn void scope_out_of_memory (ffi_cdecl_scope *scope);
 
+/* Fails if TEXT is NULL.  WHAT names it in the error.  */
+INTERNAL void scope_need_text (ffi_cdecl_scope *scope, const char *text,
+                               const char *what);
+
 INTERNAL struct checkpoint scope_checkpoint (ffi_cdecl_scope *scope);
 INTERNAL void scope_go_back (ffi_cdecl_scope *scope,
                              const struct checkpoint *checkpoint);
@@ -121,6 +125,7 @@ INTERNAL struct name *name_find (const ffi_cdecl_scope *scope,
                                  const char *text, size_t length);
 INTERNAL struct name *name_intern (ffi_cdecl_scope *scope, const char *text,
                                    size_t length);
+INTERNAL _Noreturn void name_reject (ffi_cdecl_scope *scope, const char *text);
 INTERNAL void name_set_tag (ffi_cdecl_scope *scope, struct name *name,
                             ctype *type);
 /* Stores SYMBOL under NAME, and lists it.  A tag's is only listed.  */

@@ -161,7 +161,10 @@ char *
 ffi_cdecl_spell (const ffi_cdecl_type *type, char *buf, size_t size)
 {
   struct text text = { buf, 0, size };
-  add_type (&text, type);
+  if (type)
+    add_type (&text, type);
+  else
+    add (&text, "<no type>");
   if (!is_full (&text))
     buf[text.length] = '\0';
   else if (size)

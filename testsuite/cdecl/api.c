@@ -156,6 +156,43 @@ spelling_is_cut_short (void)
   CHECK (!ffi_cdecl_spell (function, NULL, 0));
 }
 
+static void
+errors_name_the_mistake (void)
+{
+  ffi_cdecl_scope *scope = the_scope ();
+  declare ("struct s { int a; }; struct opaque;");
+  CHECK (!ffi_cdecl_get_type (scope, " typo ") && errno == ENOENT);
+  CHECK_STR (last_error ()->cause, "'typo' is not declared");
+  CHECK (ffi_cdecl_get_member (scope, type ("struct s *"), "a", NULL));
+  CHECK (strstr (last_error ()->cause, "it is no struct or union"));
+  CHECK (ffi_cdecl_get_member (scope, type ("struct opaque"), "a", NULL));
+  CHECK (strstr (last_error ()->cause, "it is not defined"));
+  CHECK (!ffi_cdecl_get_ffi_type (scope, type ("int (int)")));
+  CHECK (strstr (last_error ()->cause, "a pointer to a function"));
+}
+
+static void
+null_from_an_earlier_failure_is_no_crash (void)
+{
+  ffi_cdecl_scope *const scopes[] = { the_scope (), NULL };
+  const ffi_cdecl_type *record = type ("struct { int a; }");
+  for (size_t i = 0; i < COUNT_OF (scopes); i++)
+    {
+      ffi_cdecl_scope *scope = scopes[i];
+      const char *text = scope ? NULL : "a";
+      CHECK (ffi_cdecl_declare (scope, text) && errno == EINVAL);
+      CHECK (!ffi_cdecl_get_type (scope, text) && errno == EINVAL);
+      CHECK (!ffi_cdecl_get_symbol (scope, text) && errno == EINVAL);
+      CHECK (ffi_cdecl_get_member (scope, record, text, NULL)
+             && errno == EINVAL);
+      CHECK (strstr (ffi_cdecl_get_error (scope)->cause, "is NULL"));
+    }
+  size_t count = 1;
+  CHECK (!ffi_cdecl_list_symbols (NULL, &count) && count == 0);
+  CHECK (!ffi_cdecl_get_plan (NULL, type ("int (int)"), FFI_DEFAULT_ABI));
+  CHECK_STR (ffi_cdecl_spell (NULL, (char[16]){ 0 }, 16), "<no type>");
+}
+
 int
 main (void)
 {
@@ -170,5 +207,7 @@ main (void)
   RUN (a_failure_changes_nothing);
   RUN (dollars_take_arguments);
   RUN (spelling_is_cut_short);
+  RUN (errors_name_the_mistake);
+  RUN (null_from_an_earlier_failure_is_no_crash);
   return check_status ();
 }

@@ -289,6 +289,16 @@ infinity_and_nan_are_constants (void)
   refuse ("enum { A = sizeof L\"x\" };", "a string with a prefix");
 }
 
+static void
+text_for_another_target_is_refused (void)
+{
+  refuse ("# 1 \"stddef.h\"\ntypedef unsigned short wchar_t;",
+          "'wchar_t' has 4 bytes on this target, not 2");
+  declare ("# 1 \"stdint.h\"\ntypedef long long int64_t;");
+  declare ("typedef unsigned short wchar_t;");
+  CHECK_EQ (type ("wchar_t")->size, sizeof (wchar_t));
+}
+
 int
 main (void)
 {
@@ -307,5 +317,6 @@ main (void)
   RUN (a_block_is_an_opaque_pointer);
   RUN (reals_have_the_precision_of_their_type);
   RUN (infinity_and_nan_are_constants);
+  RUN (text_for_another_target_is_refused);
   return check_status ();
 }
