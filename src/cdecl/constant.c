@@ -36,9 +36,12 @@ integer (const struct parser *p, ffi_cdecl_kind kind, uint64_t bits)
 static struct constant
 real (ffi_cdecl_kind kind, long double value)
 {
+  /* On i386, gcc may round only what it stores.  */
+  volatile float as_float = (float)value;
+  volatile double as_double = (double)value;
   return (struct constant){ .kind = kind,
-                            .real = kind == FFI_CDECL_FLOAT    ? (float)value
-                                    : kind == FFI_CDECL_DOUBLE ? (double)value
+                            .real = kind == FFI_CDECL_FLOAT    ? as_float
+                                    : kind == FFI_CDECL_DOUBLE ? as_double
                                                                : value };
 }
 
