@@ -217,9 +217,15 @@ shared_parts_are_walked_once (void)
 static void
 a_type_that_holds_itself_is_refused (void)
 {
-  ffi_type *inner = new_struct (256, 4, 1);
-  inner->elements[0] = wrapped (inner, 256, 2);
-  CHECK_REFUSED (INTERN (VOID, inner), EINVAL);
+  /* Not yet laid out, for registers, and for memory.  */
+  static const size_t sizes[] = { 0, 8, 256 };
+  for (size_t i = 0; i < COUNT_OF (sizes); i++)
+    {
+      ffi_type *inner = new_struct (sizes[i], 4, 1);
+      inner->elements[0] = wrapped (inner, sizes[i], 2);
+      CHECK_REFUSED (INTERN (VOID, inner), EINVAL);
+      CHECK_REFUSED (INTERN (inner, INT), EINVAL);
+    }
 }
 
 static void

@@ -37,8 +37,13 @@ add_shortcut (struct key key, ffi_call_plan *plan)
 /* A key is kept only for types as libffi leaves them, so one with new structs
    finds nothing until they are laid out.  */
 __attribute__ ((noinline)) static ffi_call_plan *
-intern_unknown (ffi_cif *cif, unsigned nfixed, uint64_t words[LONG_KEY_WORDS])
+intern_unknown (ffi_cif *cif, unsigned nfixed, uint64_t words[LONG_KEY_WORDS],
+                bool is_spelt)
 {
+  /* A type that contains itself has no key, and libffi would never return.  */
+  int error = is_spelt ? 0 : ffiplan_own (cif, nfixed, NULL);
+  if (error)
+    return refuse_signature (error);
   if (!lay_out_if_new (cif->abi, cif->rtype))
     return refuse_signature (EINVAL);
   for (unsigned i = 0; i < cif->nargs; i++)
@@ -55,7 +60,7 @@ intern_unknown (ffi_cif *cif, unsigned nfixed, uint64_t words[LONG_KEY_WORDS])
   if (has_variadic_float (cif, nfixed) || !prepare_in_place (cif, nfixed))
     return refuse_signature (EINVAL);
   ffi_call_plan *plan;
-  int error = ffiplan_own (cif, nfixed, &plan);
+  error = ffiplan_own (cif, nfixed, &plan);
   if (error)
     return refuse_signature (error);
   if (spell_key (&key, words, cif, nfixed, ALL_OPENED))
@@ -73,7 +78,8 @@ intern_by_long_key (ffi_abi abi, unsigned nargs, ffi_type *rtype,
   struct key key = spell_long (words, &cif, nfixed, ALL_OPENED);
   ffi_call_plan **shortcut
       = LIKELY (key.length) ? look_up (&ffiplan_interned, key) : NULL;
-  return LIKELY (shortcut) ? *shortcut : intern_unknown (&cif, nfixed, words);
+  return LIKELY (shortcut) ? *shortcut
+                           : intern_unknown (&cif, nfixed, words, key.length);
 }
 
 ALWAYS_INLINE ffi_call_plan *

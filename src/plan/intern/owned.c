@@ -28,6 +28,7 @@ struct walk
   size_t key_words;
   struct word_store seen;
   size_t seen_count;
+  bool only_checks; /* each type stands for its own copy */
 };
 
 #define LINK_WORDS 2
@@ -212,7 +213,10 @@ append_owned (struct walk *walk, const ffi_type *type)
           const uint64_t *key = walk->keys.words + start;
           const uint64_t *link = key - LINK_WORDS;
           type = type_in_word (link[0]);
-          copy = own_type (type, digested_key (key, walk->key_words - start));
+          copy = walk->only_checks
+                     ? type_in_word (link[0])
+                     : own_type (type,
+                                 digested_key (key, walk->key_words - start));
           if (!copy)
             return ENOMEM;
           seen_pair (walk->seen, type)[1] = (uintptr_t)copy;
@@ -286,15 +290,17 @@ ffiplan_own (const ffi_cif *cif, unsigned nfixed, ffi_call_plan **plan)
 {
   uint64_t keys[FIRST_WORDS];
   uint64_t seen[FIRST_WORDS] = { 0 };
-  struct walk walk
-      = { { keys, FIRST_WORDS }, HEADER_WORDS, { seen, FIRST_WORDS }, 0 };
+  struct walk walk = { .keys = { keys, FIRST_WORDS },
+                       .key_words = HEADER_WORDS,
+                       .seen = { seen, FIRST_WORDS },
+                       .only_checks = !plan };
   keys[0] = OWNED_PLAN_HEADER | (unsigned)cif->abi;
   keys[1] = nfixed;
 
   int error = append_owned (&walk, cif->rtype);
   for (unsigned i = 0; !error && i < cif->nargs; i++)
     error = append_owned (&walk, cif->arg_types[i]);
-  if (!error)
+  if (!error && plan)
     error = own_plan (cif, nfixed,
                       digested_key (walk.keys.words, walk.key_words), plan);
   release_store (walk.keys);
