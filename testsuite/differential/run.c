@@ -121,9 +121,18 @@ extended (unsigned index)
 {
   const struct type *type = type_of (index);
   uint64_t value = 0;
-  memcpy (&value, values[index], type->size);
+  size_t low_end
+      = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof value - type->size : 0;
+  memcpy ((char *)&value + low_end, values[index], type->size);
   uint64_t sign = is_signed (type) ? (uint64_t)1 << (8 * type->size - 1) : 0;
   return (value ^ sign) - sign;
+}
+
+static bool
+result_is_widened (void)
+{
+  return is_integer (signature->result)
+         && signature->result->size < sizeof (ffi_arg);
 }
 
 static void
@@ -251,10 +260,10 @@ handle (ffi_cif *given, void *rvalue, void **avalue, void *user_data)
 
   /* The result goes first, to show that it overlaps no argument.  libffi's
      own closures want a whole ffi_arg.  */
-  ffi_arg whole = is_integer (result) ? (ffi_arg)extended (RESULT) : 0;
-  if (!NATIVE && is_integer (result))
-    memcpy (rvalue, &whole, sizeof whole);
-  memcpy (rvalue, values[RESULT], result->size);
+  if (!NATIVE && result_is_widened ())
+    *(ffi_arg *)rvalue = (ffi_arg)extended (RESULT);
+  else
+    memcpy (rvalue, values[RESULT], result->size);
   if (reads_va_list)
     compiled->reader (avalue);
   else
@@ -311,10 +320,11 @@ static void
 expect_result (const char *rvalue, size_t room)
 {
   const struct type *type = signature->result;
-  expect_value (RESULT, rvalue);
-  if (is_integer (type))
+  if (result_is_widened ())
     EXPECT (*(const ffi_arg *)rvalue == (ffi_arg)extended (RESULT),
-            "the result is not extended");
+            "the result is wrong, or not extended");
+  else
+    expect_value (RESULT, rvalue);
   size_t written
       = AMD64 && !ms_abi && type == &scalars[LONG_DOUBLE] ? 10 : room;
   expect_filler (pages[RESULT].start, rvalue);
@@ -330,9 +340,7 @@ call_through (const char *name, function *library, void *plan_or_cif,
   bool at_end = NATIVE && chance (75);
   void **args = begin (name, at_end);
   through_plan = true;
-  size_t room = type->size;
-  if (is_integer (type) && room < sizeof (ffi_arg))
-    room = sizeof (ffi_arg);
+  size_t room = result_is_widened () ? sizeof (ffi_arg) : type->size;
   char *rvalue = discard ? NULL : place (RESULT, room, at_end);
   memset (pages[RESULT].start, FILLER,
           (size_t)(pages[RESULT].end - pages[RESULT].start));

@@ -176,7 +176,7 @@ case("a type in use may be defined later", function()
   local p, T = ffi.cast("view", cells), ffi.typeof "const enum later"
   ffi.cdef "struct late { int a, b; }; enum later { LATER = -1 };"
   equal(p.b, -8)
-  equal(ffi.new(T, "LATER"), -1)
+  equal(ffi.cast("int", ffi.new(T, "LATER")), -1)
 end)
 
 case("a prototype replaces empty parentheses", function()
