@@ -149,7 +149,7 @@ parse_define (struct parser *p)
     parser_fail (
         p,
         "'#define %.200s' is not a number: remove it, or run the text "
-        "through 'cc -E'",
+        "through 'cc -E' with no -dD",
         name->text);
   if (is_self_reference (p, name))
     return;
