@@ -121,9 +121,7 @@ extended (unsigned index)
 {
   const struct type *type = type_of (index);
   uint64_t value = 0;
-  size_t low_end
-      = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof value - type->size : 0;
-  memcpy ((char *)&value + low_end, values[index], type->size);
+  memcpy (LOW_BYTES (&value, type->size), values[index], type->size);
   uint64_t sign = is_signed (type) ? (uint64_t)1 << (8 * type->size - 1) : 0;
   return (value ^ sign) - sign;
 }

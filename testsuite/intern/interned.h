@@ -79,10 +79,7 @@ make_numbered (struct numbered *s, unsigned long number)
     {
       s->types[i] = choices[rest % COUNT_OF (choices)];
       s->values[i] = (intptr_t)((number + (unsigned)i) % 100);
-      s->avalue[i] = &s->values[i];
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-      s->avalue[i] = (char *)&s->values[i + 1] - s->types[i]->size;
-#endif
+      s->avalue[i] = LOW_BYTES (&s->values[i], s->types[i]->size);
     }
   if (number % 4 == 0)
     {
