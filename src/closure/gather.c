@@ -20,6 +20,24 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
 typedef char gathered_values[2 * BANK_REGISTERS + 1][LARGEST_IN_REGISTERS]
     __attribute__ ((aligned (LARGEST_IN_REGISTERS)));
 
+static inline char *
+saved_value (char *frame, const struct move *move)
+{
+  return move->to >= PLACE_FP && !is_on_stack (move)
+             ? frame + FRAME_SCRATCH + 16 * (size_t)register_at (move->to)
+             : frame + FRAME_PLACES + move->to;
+}
+
+/* Each has one move, and lies whole where that finds it.  */
+static void
+point_at_scalars (const ffi_call_plan *plan, unsigned nargs, char *frame,
+                  void **avalue)
+{
+  for (const struct move *move = plan->moves; move < plan->moves + nargs;
+       move++)
+    avalue[move->arg] = saved_value (frame, move);
+}
+
 static void
 gather_arguments (const ffi_call_plan *plan, unsigned nargs, char *frame,
                   gathered_values values, void **avalue)
@@ -31,7 +49,7 @@ gather_arguments (const ffi_call_plan *plan, unsigned nargs, char *frame,
   for (const struct move *move = plan->moves;
        move < plan->moves + plan->move_count; move++)
     {
-      char *from = frame + FRAME_PLACES + move->to;
+      char *from = saved_value (frame, move);
       void **value = &avalue[move->arg];
       if (move->op == OP_REF)
         memcpy (value, from, sizeof *value);
@@ -39,8 +57,6 @@ gather_arguments (const ffi_call_plan *plan, unsigned nargs, char *frame,
         {
           if (*value == values[0])
             *value = values[used++];
-          if (move->to >= PLACE_FP)
-            from = frame + FRAME_SCRATCH + 16 * (size_t)register_at (move->to);
           char *to = (char *)*value + move->offset;
           if (move->op == OP_SSE128)
             memcpy (to, from, 16);
@@ -64,7 +80,10 @@ ffiplan_closure_gather (const ffi_call_plan_closure *closure, void *rvalue,
   gathered_values values;
   probe_stack (nargs * sizeof (void *));
   void **avalue = __builtin_alloca ((nargs + 1) * sizeof *avalue);
-  gather_arguments (plan, nargs, frame, values, avalue);
+  if (plan->only_scalars)
+    point_at_scalars (plan, nargs, frame, avalue);
+  else
+    gather_arguments (plan, nargs, frame, values, avalue);
 
   /* An ABI may give a value in memory less alignment than its type has.  */
   for (unsigned i = 0; i < nargs; i++)
