@@ -20,6 +20,7 @@ bench: $(EXTRA_LTLIBRARIES)
 	LUA_CPATH='$(top_builddir)/src/lua/.libs/?.so;.libs/?.so' \
 	  $(LUA) $(srcdir)/run.lua .libs/libsubject.so '$(LUAJIT)'
 	$(MAKE) $(AM_MAKEFLAGS) bench-operations
+	LUA_CPATH='$(top_builddir)/src/lua/.libs/?.so' $(LUA) $(srcdir)/turn.lua
 
 bench-operations:
 	LUA_CPATH='$(top_builddir)/src/lua/.libs/?.so' \
@@ -29,6 +30,6 @@ bench bench-operations:
 	@echo 'No Lua benchmark: configured without Lua.'
 endif
 
-EXTRA_DIST = cases.lua operations.lua peer.lua run.lua
+EXTRA_DIST = cases.lua operations.lua peer.lua run.lua turn.lua
 CLEANFILES = $(EXTRA_LTLIBRARIES)
 .PHONY: bench bench-operations
