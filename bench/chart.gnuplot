@@ -20,7 +20,7 @@ do for [i = 1:|labels|] {
 place(i) = i + (i > 6 ? 0.6 : 0)
 colour(i) = i == 2 || i == 3 || i == 7 ? 0x1f6fb2 : 0xb4b9bf
 
-set title "Nanoseconds per call over 256 random signatures (shorter is faster)"
+set title "Nanoseconds per call over 256 random signatures"
 unset key
 unset xtics
 set border 2
