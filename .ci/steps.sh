@@ -99,7 +99,7 @@ step_libffi37() {
 
 step_aarch64() {
   configure_for aarch64 aarch64
-  run_suite aarch64 RUNTESTFLAGS=--target_board=qemu-aarch64
+  run_suite aarch64 RUNTESTFLAGS=--target_board=qemu
 }
 
 step_distcheck() {

@@ -2,7 +2,7 @@
 # without being listed.  lib/plan.exp tells how to write one.
 #
 #   make check RUNTESTFLAGS='call.exp closure.exp=fork.c'
-#   make check RUNTESTFLAGS=--target_board=qemu-aarch64
+#   make check RUNTESTFLAGS=--target_board=qemu
 #   make check SIGNATURES=500
 #   make -C testsuite check-differential SEED=7 COUNT=200000
 

@@ -61,5 +61,5 @@ step_apple_convention() {
     CPPFLAGS="-include $top/testsuite/differential/apple-on-linux.h"
   make -s -C src libffi-plan.la HARDENING_CFLAGS=
   make -s -C testsuite check \
-    RUNTESTFLAGS="--target_board=qemu-aarch64 differential.exp"
+    RUNTESTFLAGS="--target_board=qemu differential.exp"
 }
