@@ -231,6 +231,9 @@ a_type_that_holds_itself_is_refused (void)
 static void
 large_structs_may_list_nothing (void)
 {
+#ifdef __s390__
+  skip ("this port of libffi reads the elements of every struct");
+#endif
   ffi_type unlisted = { 256, 4, FFI_TYPE_STRUCT, NULL };
   ffi_call_plan *plan = INTERN (VOID, &unlisted);
   CHECK (plan && !ffi_call_plan_get_cif (plan)->arg_types[0]->elements);
