@@ -14,8 +14,8 @@ packages=(git cmake clang-format clang-tidy shellcheck lua-check libffcall-dev
   qemu-user gdb-multiarch gcc-aarch64-linux-gnu g++-aarch64-linux-gnu
   libffi-dev:arm64)
 # shellcheck disable=SC2034 # run reads it
-jobs=("120 aarch64" "100 distcheck package" "100 check bench" "80 libffi37"
-  "80 lint" "30 types")
+jobs=("210 distcheck package" "140 aarch64" "140 check bench" "130 libffi37"
+  "130 lint" "80 types")
 
 step_install() {
   local sudo=

@@ -2,7 +2,7 @@
 # The library as one file, in builds that are not its own.
 
 packages+=(python3-dev python3-setuptools lld)
-jobs+=("50 amalgamation")
+jobs+=("20 amalgamation")
 
 step_amalgamation() {
   configure_in amalgamation -q

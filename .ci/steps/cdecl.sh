@@ -2,7 +2,7 @@
 # The declarations library on real headers, and on more random cases.
 
 packages+=(libglib2.0-dev libgtk-3-dev libsdl2-dev libuv1-dev libssl-dev)
-jobs+=("70 declarations")
+jobs+=("40 declarations")
 
 step_declarations() {
   configure_in declarations --without-lua --disable-static

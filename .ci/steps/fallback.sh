@@ -4,7 +4,7 @@
 packages+=(gcc-i686-linux-gnu g++-i686-linux-gnu libffi-dev:i386
   gcc-arm-linux-gnueabihf g++-arm-linux-gnueabihf
   gcc-s390x-linux-gnu g++-s390x-linux-gnu)
-jobs+=("50 fallback" "40 i686" "60 armhf" "60 s390x" "15 old_glibc")
+jobs+=("90 fallback" "40 i686" "90 armhf" "75 s390x" "10 old_glibc")
 
 step_fallback() {
   configure_in fallback --disable-native

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The Lua tests again, with every value going through the general conversions.
 
-jobs+=("40 lua_without_fast_paths")
+jobs+=("20 lua_without_fast_paths")
 
 step_lua_without_fast_paths() {
   local scripts

@@ -3,7 +3,7 @@
 # libraries and real LuaJIT code on the installed module.
 
 packages+=(lua5.3 liblua5.3-dev libuv1-dev lua-ljsyscall)
-jobs+=("40 lua53" "15 lua54" "40 lua55" "60 lua_aarch64")
+jobs+=("20 lua53" "15 lua54" "25 lua55" "25 lua_aarch64")
 
 # Runs the interpreter $1 on the modules in the folder $2.
 run_real_lua_code() {

@@ -4,7 +4,7 @@
 packages+=(python3 libpython3.11-testsuite python3-cffi ruby ruby-ffi php-cli
   guile-3.0 libglib2.0-dev python3-gi gir1.2-glib-2.0 libjemalloc2 musl-tools
   gcc-i686-linux-gnu libc6:i386)
-jobs+=("60 runtimes")
+jobs+=("20 runtimes")
 
 step_runtimes() {
   local python=$work/conda-python old=$work/libffi-3.3

@@ -3,7 +3,7 @@
 
 packages+=(gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 wine wine64
   lld llvm)
-jobs+=("90 windows msvc")
+jobs+=("140 windows msvc")
 
 # Fetches conda-forge's libffi, which MSVC built, into the folder $1.
 fetch_windows_libffi() {
