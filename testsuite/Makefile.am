@@ -4,11 +4,13 @@
 #   make check RUNTESTFLAGS='call.exp closure.exp=fork.c'
 #   make check RUNTESTFLAGS=--target_board=qemu
 #   make check SIGNATURES=500
+#   make check JOBS=4    runs every subject, four at a time
 #   make -C testsuite check-differential SEED=7 COUNT=200000
 
 SIGNATURES = 2000
 SEED = 1
 COUNT = 20000
+JOBS =
 
 # With no tool named, runtest looks in every folder and needs no file for one.
 site.exp: Makefile
@@ -38,7 +40,9 @@ site.exp: Makefile
 # a user's global settings out.
 check-local: site.exp
 	@rm -rf out testrun.sum; : > testrun.sum; \
-	DEJAGNU=/dev/null runtest --srcdir $(abs_srcdir) \
+	DEJAGNU=/dev/null \
+	  $(JOBS:%=$(srcdir)/lib/side-by-side.sh % $(srcdir)) \
+	  runtest --srcdir $(abs_srcdir) \
 	  SIGNATURES=$(SIGNATURES) SEED=$(SEED) $(RUNTESTFLAGS); \
 	$(AWK) -v status=$$? -f $(srcdir)/lib/summary.awk testrun.sum
 
