@@ -87,9 +87,9 @@ point_at_arguments (const ffi_call_plan *plan, uint8_t *words)
       unsigned low = found.halves[arg][0];
       unsigned high = found.halves[arg][1];
       bool is_address = found.by_address >> arg & 1;
-      /* A caller's copy of a struct may lack the alignment of its typedef.  */
-      bool is_copied_struct = is_address && type->type == FFI_TYPE_STRUCT;
-      if (!low || type->alignment > (is_copied_struct ? 8 : 16))
+      /* A caller's copy may lack the alignment that a typedef adds.  */
+      if (!low
+          || type->alignment > (is_address && is_composite (type) ? 8 : 16))
         return gather;
       words[arg] = (uint8_t)low;
       if (is_address

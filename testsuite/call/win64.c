@@ -109,6 +109,34 @@ unknown_layouts_are_native (void)
 }
 
 static void
+note_first_address (ffi_cif *cif, void *rvalue, void **avalue, void *address)
+{
+  (void)cif, (void)rvalue;
+  *(void **)address = avalue[0];
+  CHECK (((double *)avalue[0])[1] == 2);
+}
+
+static void
+closure_aligns_the_callers_copy (void)
+{
+  _Alignas(16) double words[] = { 0, 1, 2 };
+  ffi_type *types[]
+      = { &(ffi_type){ 16, 16, FFI_TYPE_STRUCT, TYPES (DOUBLE, DOUBLE) },
+          &(ffi_type){ 16, 16, FFI_TYPE_COMPLEX, TYPES (DOUBLE) } };
+  for (size_t i = 0; i < COUNT_OF (types); i++)
+    {
+      /* Not every libffi can prepare a complex type.  */
+      ffi_cif cif
+          = { .abi = abi, .nargs = 1, .arg_types = &types[i], .rtype = VOID };
+      void *code, *address = NULL;
+      CHECK (ffi_call_plan_closure_alloc (
+          ffi_call_plan_alloc (&cif), note_first_address, &address, &code));
+      ((void (WINDOWS *) (void *))code) (&words[1]);
+      CHECK (address && (uintptr_t)address % 16 == 0);
+    }
+}
+
+static void
 run_cases (void)
 {
   registers_go_by_position ();
@@ -116,6 +144,7 @@ run_cases (void)
   floats_in_a_struct_take_a_general_register ();
   variadic_callee_needs_no_variadic_cif ();
   unknown_layouts_are_native ();
+  closure_aligns_the_callers_copy ();
 }
 
 static void
