@@ -32,6 +32,7 @@
 #define FFIPLAN_SYSV_QUAD 0
 #endif
 
+/* For internal declarations, which AArch64 would call through the GOT.  */
 #if defined __GNUC__ && !defined _WIN32 && !defined __CYGWIN__
 #define FFIPLAN_HIDDEN __attribute__ ((visibility ("hidden")))
 #else

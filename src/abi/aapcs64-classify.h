@@ -34,14 +34,15 @@ base_op (enum base base)
 }
 
 /* Homogeneous only if the value takes at most four vector registers.  */
-enum base ffiplan_classify_aapcs64 (const ffi_type *type);
+FFIPLAN_HIDDEN enum base ffiplan_classify_aapcs64 (const ffi_type *type);
 
 /* The alignment that places a value: for a struct, that of its members.  */
-size_t ffiplan_natural_alignment (const ffi_type *type);
+FFIPLAN_HIDDEN size_t ffiplan_natural_alignment (const ffi_type *type);
 
 /* As ffiplan_summarize_sysv64.  */
-bool ffiplan_summarize_aapcs64 (struct layout *layout,
-                                const ffi_call_plan_member *members,
-                                size_t count, ffi_type **stand_ins);
+FFIPLAN_HIDDEN bool
+ffiplan_summarize_aapcs64 (struct layout *layout,
+                           const ffi_call_plan_member *members, size_t count,
+                           ffi_type **stand_ins);
 
 #endif

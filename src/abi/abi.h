@@ -83,21 +83,24 @@ plan_bytes_for (const struct abi *abi, const ffi_cif *cif)
 }
 
 /* Fills in PLAN's moves and all of its header but what selection decides.  */
-bool ffiplan_lower (const struct abi *abi, ffi_cif *cif, unsigned fixed,
-                    ffi_call_plan *plan, struct lowering *lowered);
+FFIPLAN_HIDDEN bool ffiplan_lower (const struct abi *abi, ffi_cif *cif,
+                                   unsigned fixed, ffi_call_plan *plan,
+                                   struct lowering *lowered);
 
 /* Picks the routines that run a lowered plan.  */
-void ffiplan_select (const struct abi *abi, ffi_call_plan *plan,
-                     const struct lowering *lowered);
+FFIPLAN_HIDDEN void ffiplan_select (const struct abi *abi, ffi_call_plan *plan,
+                                    const struct lowering *lowered);
 
 /* ffi_call_plan_describe, for a plan lowered by ABI.  */
-size_t ffiplan_list_moves (const struct abi *abi, const ffi_call_plan *plan,
-                           char *buf, size_t size);
+FFIPLAN_HIDDEN size_t ffiplan_list_moves (const struct abi *abi,
+                                          const ffi_call_plan *plan, char *buf,
+                                          size_t size);
 
 /* Lists the moves that the ABI called NAME would make for CIF, whose first
    FIXED arguments are not variadic, on any processor.  Returns SIZE_MAX and
    sets errno to EINVAL if this build has no such ABI, or to ENOMEM.  */
-size_t ffiplan_describe_for (const char *name, ffi_cif *cif, unsigned fixed,
-                             char *buf, size_t size);
+FFIPLAN_HIDDEN size_t ffiplan_describe_for (const char *name, ffi_cif *cif,
+                                            unsigned fixed, char *buf,
+                                            size_t size);
 
 #endif

@@ -19,12 +19,13 @@ enum word_class
 
 /* MEMORY and UNKNOWN stand in both words.  A complex long double is X87 in
    both.  */
-struct classes ffiplan_classify_sysv64 (const ffi_type *type);
+FFIPLAN_HIDDEN struct classes ffiplan_classify_sysv64 (const ffi_type *type);
 
 /* Fills in this ABI's part of a layout's summary, and STAND_INS unless that is
    NULL.  False if the layout cannot be passed.  */
-bool ffiplan_summarize_sysv64 (struct layout *layout,
-                               const ffi_call_plan_member *members,
-                               size_t count, ffi_type **stand_ins);
+FFIPLAN_HIDDEN bool
+ffiplan_summarize_sysv64 (struct layout *layout,
+                          const ffi_call_plan_member *members, size_t count,
+                          ffi_type **stand_ins);
 
 #endif

@@ -66,26 +66,28 @@ delegate_of (const ffi_call_plan_closure *slot)
 }
 
 /* A slot that was never used, or NULL.  The pool is locked.  */
-ffi_call_plan_closure *ffiplan_fresh_slot (void);
+FFIPLAN_HIDDEN ffi_call_plan_closure *ffiplan_fresh_slot (void);
 
 /* An unbound, borrowed closure from the pool, or NULL.  */
-ffi_call_plan_closure *ffiplan_reserve_borrowed (void);
-void ffiplan_free_borrowed (ffi_call_plan_closure *closure);
+FFIPLAN_HIDDEN ffi_call_plan_closure *ffiplan_reserve_borrowed (void);
+FFIPLAN_HIDDEN void ffiplan_free_borrowed (ffi_call_plan_closure *closure);
 
 /* A new borrowed closure whose calls trap, or NULL.  */
-ffi_call_plan_closure *ffiplan_borrow_closure (void);
+FFIPLAN_HIDDEN ffi_call_plan_closure *ffiplan_borrow_closure (void);
 
 /* Makes calls to a borrowed closure reach its handler, or trap if CIF is NULL.
    False, with nothing changed, if libffi has no closures for CIF's ABI.  */
-bool ffiplan_prepare_borrowed (ffi_call_plan_closure *closure, ffi_cif *cif);
+FFIPLAN_HIDDEN bool ffiplan_prepare_borrowed (ffi_call_plan_closure *closure,
+                                              ffi_cif *cif);
 
 /* What libffi calls.  DATA is the closure.  */
 closure_handler ffiplan_call_handler;
 
 /* Sets a slot's entry for a native plan, and the locator, words or plan that
    the entry reads.  */
-void ffiplan_closure_select (ffi_call_plan_closure *closure,
-                             const ffi_call_plan *plan, bool is_variadic);
+FFIPLAN_HIDDEN void ffiplan_closure_select (ffi_call_plan_closure *closure,
+                                            const ffi_call_plan *plan,
+                                            bool is_variadic);
 
 #if FFIPLAN_NATIVE
 #pragma GCC visibility push(hidden)

@@ -8,17 +8,17 @@
 #include "target.h"
 
 /* Zeroed and writable, or NULL.  Both are safe in a signal handler.  */
-void *ffiplan_map_pages (size_t bytes);
-void ffiplan_unmap_pages (void *pages, size_t bytes);
+FFIPLAN_HIDDEN void *ffiplan_map_pages (size_t bytes);
+FFIPLAN_HIDDEN void ffiplan_unmap_pages (void *pages, size_t bytes);
 
 /* A forked child finds this lock free, so one store must publish each change
    that it guards.  False if the lock could not be made at load.  */
-bool ffiplan_lock_pool (void);
-void ffiplan_unlock_pool (void);
+FFIPLAN_HIDDEN bool ffiplan_lock_pool (void);
+FFIPLAN_HIDDEN void ffiplan_unlock_pool (void);
 
 /* Keeps a fork from happening while libffi holds a lock of its own.  */
-void ffiplan_hold_forks (void);
-void ffiplan_allow_forks (void);
+FFIPLAN_HIDDEN void ffiplan_hold_forks (void);
+FFIPLAN_HIDDEN void ffiplan_allow_forks (void);
 
 /* For pointers that are read without a lock.  */
 #if defined __GNUC__ || defined __clang__
@@ -41,7 +41,8 @@ enum unload_hook
 
 /* Has RELEASE called if this copy of the library is unloaded, but not at exit,
    when other threads may still be running.  Safe in a signal handler.  */
-void ffiplan_at_unload (enum unload_hook hook, void (*release) (void));
+FFIPLAN_HIDDEN void ffiplan_at_unload (enum unload_hook hook,
+                                       void (*release) (void));
 
 /* The tests define FFIPLAN_ONE_TABLE on Linux too.  */
 #if FFIPLAN_NATIVE && !defined __APPLE__ && !defined FFIPLAN_ONE_TABLE
@@ -75,8 +76,8 @@ distance_to_closures (void)
 /* Maps ffiplan_trampolines again, never writable, with TABLE_DATA_BYTES of
    private, writable zeros at that distance.  Returns the copy, or NULL.  The
    pool is locked.  */
-char *ffiplan_copy_table (void);
-void ffiplan_unmap_table (char *copy);
+FFIPLAN_HIDDEN char *ffiplan_copy_table (void);
+FFIPLAN_HIDDEN void ffiplan_unmap_table (char *copy);
 #endif
 
 #endif

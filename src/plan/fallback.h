@@ -8,7 +8,7 @@
 
 /* Sets the entry of a plan that is all zeros but for its cif.  The result
    depends on the signature alone.  */
-void ffiplan_prepare_fallback (ffi_call_plan *plan);
+FFIPLAN_HIDDEN void ffiplan_prepare_fallback (ffi_call_plan *plan);
 
 /* Built by MSVC, libffi has no code for long double but double's.  With
    FFI_GNUW64 it then returns a double as it would the other, by address.  */

@@ -28,8 +28,9 @@ struct layout
 
 /* Fills in LAYOUT's summary and stand-ins, which start as zeros.  False if the
    default ABI cannot pass such a type.  */
-bool ffiplan_summarize (struct layout *layout,
-                        const ffi_call_plan_member *members, size_t count);
+FFIPLAN_HIDDEN bool ffiplan_summarize (struct layout *layout,
+                                       const ffi_call_plan_member *members,
+                                       size_t count);
 
 /* The summary behind a struct type, or NULL for an ordinary one.  The mark is
    a scalar first element that points back at the list, so it survives a copy

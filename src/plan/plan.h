@@ -101,7 +101,7 @@ is_fallback (const ffi_call_plan *plan)
 
 /* Compiles CIF into PLAN, which has ffiplan_plan_bytes of room.  Neither
    allocates, locks or touches errno.  */
-size_t ffiplan_plan_bytes (const ffi_cif *cif);
-void ffiplan_compile (ffi_call_plan *plan, ffi_cif *cif);
+FFIPLAN_HIDDEN size_t ffiplan_plan_bytes (const ffi_cif *cif);
+FFIPLAN_HIDDEN void ffiplan_compile (ffi_call_plan *plan, ffi_cif *cif);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "plan/plan.h"
 
-void ffiplan_probe_stack (size_t bytes);
+FFIPLAN_HIDDEN void ffiplan_probe_stack (size_t bytes);
 
 /* Call this before taking BYTES of stack at once, so that a stack that is too
    small faults on its guard page and not beyond.  */

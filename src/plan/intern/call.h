@@ -56,6 +56,6 @@ spell_call (uint64_t words[LONG_KEY_WORDS], const ffi_cif *cif)
 
 /* The plan for a prepared CIF, made on first sight; NULL if it cannot be kept.
    A fallback plan cannot be invoked as it is, having no cif.  */
-ffi_call_plan *ffiplan_known_plan (ffi_cif *cif);
+FFIPLAN_HIDDEN ffi_call_plan *ffiplan_known_plan (ffi_cif *cif);
 
 #endif

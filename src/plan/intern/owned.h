@@ -20,6 +20,7 @@ prepare_in_place (ffi_cif *cif, unsigned nfixed)
 /* Finds or makes the interned plan for a prepared CIF.  Returns 0, ENOMEM, or
    EINVAL for a type that is null or contains itself.  With a null PLAN it only
    checks the types, which need not be laid out, and keeps nothing.  */
-int ffiplan_own (const ffi_cif *cif, unsigned nfixed, ffi_call_plan **plan);
+FFIPLAN_HIDDEN int ffiplan_own (const ffi_cif *cif, unsigned nfixed,
+                                ffi_call_plan **plan);
 
 #endif

@@ -59,12 +59,13 @@ struct spelling
 };
 
 /* Each appends to a key that must stop at END.  */
-struct spelling ffiplan_spell_type (struct spelling spelling,
-                                    const uint64_t *end, const ffi_type *type,
-                                    size_t opened);
-struct spelling ffiplan_spell_signature (uint64_t words[LONG_KEY_WORDS],
-                                         const ffi_cif *cif, unsigned nfixed,
-                                         size_t opened);
+FFIPLAN_HIDDEN struct spelling ffiplan_spell_type (struct spelling spelling,
+                                                   const uint64_t *end,
+                                                   const ffi_type *type,
+                                                   size_t opened);
+FFIPLAN_HIDDEN struct spelling
+ffiplan_spell_signature (uint64_t words[LONG_KEY_WORDS], const ffi_cif *cif,
+                         unsigned nfixed, size_t opened);
 
 static inline uint64_t
 shape_word (const ffi_type *type)

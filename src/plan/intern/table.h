@@ -153,9 +153,10 @@ look_up (const struct table *table, struct key key)
 
 /* Zeroed room for KEY's value, aligned to 8, which no one else sees yet.  NULL
    if the table is full or memory has run out.  Leaves errno alone.  */
-void *ffiplan_draft (struct table *table, struct key key, size_t bytes);
+FFIPLAN_HIDDEN void *ffiplan_draft (struct table *table, struct key key,
+                                    size_t bytes);
 
 /* Adds a finished draft.  Returns it, or the value that got there first.  */
-void *ffiplan_publish (struct table *table, void *draft);
+FFIPLAN_HIDDEN void *ffiplan_publish (struct table *table, void *draft);
 
 #endif
