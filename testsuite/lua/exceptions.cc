@@ -31,15 +31,22 @@ catching (lua_State *L)
   return luaL_error (L, "caught %d", thrown);
 }
 
-static void
-callback_runs_after_a_throw ()
+static lua_State *
+state_that_catches (unary function)
 {
 #ifdef __arm__
   skip ("Lua has no unwind tables here");
 #endif
   lua_State *L = new_state ();
   lua_register (L, "catching", catching);
-  expose (L, "throwing", throwing);
+  expose (L, "throwing", function);
+  return L;
+}
+
+static void
+callback_runs_after_a_throw ()
+{
+  lua_State *L = state_that_catches (throwing);
   unary twice
       = address_of (L, "ffi.cast('unary', function(n) return 2 * n end)");
   for (int i = 0; i < 3; i++)
@@ -74,12 +81,7 @@ throwing_after_a_visit (int n)
 static void
 check_turn_comes_back (unary function, const char *code)
 {
-#ifdef __arm__
-  skip ("Lua has no unwind tables here");
-#endif
-  lua_State *L = new_state ();
-  lua_register (L, "catching", catching);
-  expose (L, "throwing", function);
+  lua_State *L = state_that_catches (function);
   visitor = address_of (L, "ffi.cast('unary', function(n) return 2 * n end)");
   run (L, "function try() "
           "  assert(select(2, pcall(catching, throwing, 7)):find 'caught 7') "
