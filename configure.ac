@@ -40,6 +40,10 @@ AC_SUBST([FFCALL_LIBS])
 FFIPLAN_SYSTEMS
 FFIPLAN_RUN
 FFIPLAN_LUA
+
+AS_CASE(["$prefix$exec_prefix$bindir$libdir"], [*" "*],
+  [AC_MSG_WARN([libtool cannot install into a folder with a space;
+give a symbolic link to that folder as the prefix])])
 AC_CONFIG_FILES([bench/lua/Makefile src/lua/Makefile])
 
 AC_CONFIG_FILES([

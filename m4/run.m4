@@ -13,9 +13,6 @@ AS_IF([test "$build_run,$BACKEND" = yes,x86_64],
   [AS_IF([$CC -m32 -shared -nostdlib -o conftest.so "$srcdir/src/run/empty.c" \
             2>&AS_MESSAGE_LOG_FD], [run_i686=yes])
    rm -f conftest.so])
-AS_CASE(["$prefix$exec_prefix$bindir$libdir"], [*" "*],
-  [AC_MSG_WARN([libtool cannot install into a folder with a space;
-give a symbolic link to that folder as the prefix])])
 AC_PROG_LN_S
 AM_CONDITIONAL([BUILD_RUN], [test "$build_run" = yes])
 AM_CONDITIONAL([RUN_I686], [test "$run_i686" = yes])
